@@ -6,7 +6,7 @@ LDFLAGS_GO := -s -w -X main.version=$(VERSION) -X batchwright/internal/agent/rem
 # SQLite needs cgo. Without it the build succeeds, and the first run fails.
 export CGO_ENABLED := 1
 
-.PHONY: bin/batch bin/batch-temporal build demo install test test-faults test-stories test-presets test-sdks test-temporal test-wordpress lint bench release help
+.PHONY: bin/batch bin/batch-temporal build demo rehearsal install test test-faults test-stories test-presets test-sdks test-temporal test-wordpress lint bench release help
 
 build: bin/batch bin/batch-temporal ## build bin/batch, and bin/batch-temporal, which it starts to reach remote workers
 
@@ -16,6 +16,9 @@ bin/batch bin/batch-temporal:
 
 demo: bin/batch ## watch a batch against a rehearsal model; needs no key
 	@go run ./cmd/demo bin/batch
+
+rehearsal: ## serve a scripted model and site for docs/tutorial.md; needs no key
+	@go run ./cmd/demo -serve $(or $(PORT),8765)
 
 install: build ## put both executables in BINDIR
 	mkdir -p '$(BINDIR)'

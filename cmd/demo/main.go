@@ -1,10 +1,12 @@
 // Demo rehearses the example workspace: the real batch, in a scratch folder, against a scripted
-// model on loopback. It needs no key, and cannot spend money.
+// model on loopback. It needs no key, and cannot spend money. With -serve it only offers that
+// model, and a stand-in for WordPress, to a reader of the tutorial.
 package main
 
 import (
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"net/http/httptest"
 	"os"
@@ -21,11 +23,18 @@ import (
 )
 
 func main() {
-	if len(os.Args) != 2 {
-		fmt.Fprintln(os.Stderr, "usage: go run ./cmd/demo path/to/batch")
-		os.Exit(2)
+	port := flag.Int("serve", -1, "serve the rehearsal model and site on this `port` of 127.0.0.1")
+	flag.Parse()
+	var err error
+	switch {
+	case *port >= 0:
+		err = serve(*port)
+	case flag.NArg() == 1:
+		err = rehearse(flag.Arg(0))
+	default:
+		err = errors.New("give the path of batch, or -serve PORT")
 	}
-	if err := rehearse(os.Args[1]); err != nil {
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "demo:", err)
 		os.Exit(1)
 	}

@@ -38,13 +38,17 @@ func newModel() (*scripted.Model, error) {
 
 	m := new(scripted.Model)
 	m.Always(scripted.Writing(""), s.writePrepared)
+
+	// The tutorial's topics. The scripted reviewer cannot do sums, so it leaves those to the program.
+	m.Always(scripted.Reviewing(s.titles["hire-cost"]), scripted.Approve)
+	m.Always(writing("drain-a-cellar"), s.writeWrongly("417 litres", "471 litres"))
+
+	// The demo's topics.
 	m.Next(writing("valve-batteries"), scripted.Idle)
 	m.Next(writing("valve-errors"), scripted.LostWrite)
 	m.Next(writing("bike-charging"), scripted.Hang)
 	m.Next(writing("dryer-filter"), scripted.Forge)
-	m.Next(writing("bike-range"), func(r *scripted.Request) scripted.Answer {
-		return scripted.Write(strings.Replace(s.texts[r.Topic], "62 km", "72 km", 1))
-	})
+	m.Next(writing("bike-range"), s.writeWrongly("62 km", "72 km"))
 	m.Next(scripted.Reviewing(s.titles["bike-range"]), scripted.Bare)
 	invent := func(r *scripted.Request) scripted.Answer {
 		return scripted.Write(s.texts[r.Topic] + "\n" + inventedClaims[(r.Nth-1)%len(inventedClaims)] + "\n")
@@ -71,5 +75,15 @@ func (s script) writePrepared(r *scripted.Request) scripted.Answer {
 	if text := s.texts[r.Topic]; text != "" && r.Offers("write_article") {
 		return scripted.Write(text)
 	}
-	return scripted.Sound(r)
+	return readOrWork(r)
+}
+
+// writeWrongly writes the prepared article with one mistake.
+func (s script) writeWrongly(right, wrong string) scripted.Behaviour {
+	return func(r *scripted.Request) scripted.Answer {
+		if !r.Offers("write_article") {
+			return scripted.Sound(r)
+		}
+		return scripted.Write(strings.Replace(s.texts[r.Topic], right, wrong, 1))
+	}
 }

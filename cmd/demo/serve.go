@@ -1,0 +1,31 @@
+package main
+
+import (
+	"fmt"
+	"net"
+	"net/http"
+	"time"
+)
+
+// serve offers the rehearsal model and the rehearsal site on one port of this machine, until the process is ended.
+// docs/tutorial.md uses both. Port 0 takes any free one.
+func serve(port int) error {
+	model, err := newModel()
+	if err != nil {
+		return err
+	}
+	listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", port))
+	if err != nil {
+		return fmt.Errorf("%w; choose another port, as in `make rehearsal PORT=8766`", err)
+	}
+	address := "http://" + listener.Addr().String()
+	routes := http.NewServeMux()
+	routes.Handle("/v1/", model)
+	routes.Handle("/", &site{address: address})
+
+	fmt.Printf("The rehearsal model is at %s/v1\n", address)
+	fmt.Printf("The rehearsal site is at %s\n", address)
+	fmt.Println("Both are scripted, cost nothing and keep nothing. Ctrl-C ends them.")
+	server := &http.Server{Handler: routes, ReadHeaderTimeout: time.Minute}
+	return server.Serve(listener)
+}
