@@ -1,5 +1,5 @@
 # The example workspace. `make demo` rehearses a copy of it against a scripted model.
-# To run it for real, name your own models and endpoint below; docs/configuration.md lists every key.
+# To run it for real, name your own models and endpoint below; docs/reference/configuration.md lists every key.
 topics: fixtures/topics.csv
 spec: fixtures/spec.md
 factcards: fixtures/factcards

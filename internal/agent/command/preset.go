@@ -21,7 +21,7 @@ import (
 //go:embed presets/*.yaml
 var builtIn embed.FS
 
-// A preset is how to run one agent program. docs/agent-programs.md describes the keys.
+// A preset is how to run one agent program. docs/reference/agent-programs.md describes the keys.
 type preset struct {
 	Command   []string          `yaml:"command"`
 	ModelFlag string            `yaml:"model_flag"`

@@ -1,5 +1,5 @@
 // Package llm carries out turns with a model over HTTP, through OpenAI's Chat Completions or Responses API
-// or Anthropic's Messages API. docs/providers.md describes its behaviour.
+// or Anthropic's Messages API. docs/reference/providers.md describes its behaviour.
 package llm
 
 import (

@@ -2,7 +2,7 @@
 //
 // Do adds a turn to the pending requests and waits. One background goroutine (loop.go) has the submitter gather
 // the pending requests into jobs and submit them, and the poller follow the jobs and store their answers. Each step is
-// written to the ledger before the provider is called, so a later run can resume any job. docs/queue.md describes the
+// written to the ledger before the provider is called, so a later run can resume any job. docs/reference/queue.md describes the
 // behaviour.
 package queue
 

@@ -6,7 +6,7 @@
 // Each turn is one workflow with one activity, so no history grows with the batch. The workflow has the turn's ID.
 // It completes if it has something for the dispatcher to record, and fails otherwise. Only the ID of a failed
 // workflow can be used again. So a later run collects a turn that was paid for, and starts anew one that was not.
-// docs/workers.md describes the behaviour.
+// docs/reference/workers.md describes the behaviour.
 package remote
 
 import (

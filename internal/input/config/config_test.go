@@ -257,7 +257,7 @@ func TestRequireAgents(t *testing.T) {
 }
 
 func TestTheReferenceHasEveryKey(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/configuration.md")
+	page, err := os.ReadFile("../../../docs/reference/configuration.md")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -268,7 +268,7 @@ func TestTheReferenceHasEveryKey(t *testing.T) {
 	for _, key := range all {
 		isSection := slices.ContainsFunc(all, func(other string) bool { return strings.HasPrefix(other, key+".") })
 		if !isSection && !strings.Contains(string(page), "| `"+key+"` |") {
-			t.Errorf("docs/configuration.md has no row for %s", key)
+			t.Errorf("docs/reference/configuration.md has no row for %s", key)
 		}
 	}
 	for _, example := range strings.Split(string(page), "```yaml\n")[1:] {

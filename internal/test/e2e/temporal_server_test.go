@@ -24,7 +24,7 @@ type temporalServer struct {
 func newTemporal(tb testing.TB, w *Workspace) *temporalServer {
 	tb.Helper()
 	if _, err := exec.LookPath("temporal"); err != nil {
-		tb.Fatalf("%v; docs/workers.md says where to get it", err)
+		tb.Fatalf("%v; docs/reference/workers.md says where to get it", err)
 	}
 	BuildTemporalBinary(tb)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")

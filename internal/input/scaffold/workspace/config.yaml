@@ -1,4 +1,4 @@
-# Paths are relative to this file. docs/configuration.md in Batchwright lists every key.
+# Paths are relative to this file. docs/reference/configuration.md in Batchwright lists every key.
 topics: topics.csv
 spec: spec.md
 factcards: factcards
