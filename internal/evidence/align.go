@@ -4,16 +4,22 @@ package evidence
 // from. A sentence that is unchanged comes from itself. Changed ones come from those that stood in their place, and a
 // new one from its neighbours, since the reviewer had no other number for it.
 func align(before, after *article) [][]int {
+	origins := make([][]int, len(after.sentences))
+	if before == after {
+		for i := range origins {
+			origins[i] = []int{i}
+		}
+		return origins
+	}
 	places := map[string][]int{}
 	for i, s := range before.sentences {
 		places[s.Text] = append(places[s.Text], i)
 	}
-	origins := make([][]int, len(after.sentences))
-	kept := make([]bool, len(before.sentences))
+	stays := make([]bool, len(before.sentences))
 	for i, s := range after.sentences {
 		if queue := places[s.Text]; len(queue) > 0 {
 			origins[i] = queue[:1]
-			kept[queue[0]] = true
+			stays[queue[0]] = true
 			places[s.Text] = queue[1:]
 		}
 	}
@@ -30,10 +36,10 @@ func align(before, after *article) [][]int {
 			first = origins[start-1][0] + 1
 		}
 		var replaced []int
-		for n := first; n < len(kept) && !kept[n]; n++ {
+		for n := first; n < len(stays) && !stays[n]; n++ {
 			replaced = append(replaced, n)
 		}
-		alignRun(origins[start:end], replaced, first, len(kept))
+		alignRun(origins[start:end], replaced, first, len(stays))
 		start = end
 	}
 	return origins

@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"sort"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -19,9 +18,9 @@ func Mark(article string) string {
 	var marked strings.Builder
 	marked.Grow(len(article) + len(article)/4)
 	done := 0
-	for i, s := range sentencesOf(prose.ParseRecent(article)) {
+	for i, s := range numberedSentences(prose.ParseRecent(article)) {
 		marked.WriteString(article[done:s.Span.Start])
-		marked.WriteString("[S" + strconv.Itoa(i+1) + "] ")
+		fmt.Fprintf(&marked, "[S%d] ", i+1)
 		done = s.Span.Start
 	}
 	marked.WriteString(article[done:])
@@ -43,9 +42,8 @@ type article struct {
 
 // A sentence is a sentence of an article, with what is claimed and found about it.
 type sentence struct {
-	prose.Sentence
+	numberedSentence
 	passage
-	key      string // of its entry, if it is in the front matter
 	index    int
 	plain    string // the text in which the offsets of its figures count; it may hold other sentences too
 	written  string // made on demand by asWritten
@@ -93,13 +91,28 @@ func (s *sentence) has(key string) bool {
 // isLeftOver reports whether the figure needs an account and has none.
 func (m *mention) isLeftOver() bool { return m.how == None && m.Role == figure.Claim }
 
-// sentencesOf returns the sentences that Mark numbers.
-func sentencesOf(d *prose.Document) []*sentence {
-	sentences := frontMatterSentences(d)
-	for _, s := range d.Sentences() {
-		if s.Kind != prose.DescriptionSentence {
-			sentences = append(sentences, &sentence{Sentence: s})
+// A numberedSentence is a part of an article that gets a mark.
+type numberedSentence struct {
+	*prose.Sentence
+	key string // of its entry, if it is in the front matter
+}
+
+func numberedSentences(d *prose.Document) []numberedSentence {
+	body := d.Sentences()
+	sentences := slices.Grow(frontMatterSentences(d), len(body))
+	for i := range body {
+		if body[i].Kind != prose.DescriptionSentence {
+			sentences = append(sentences, numberedSentence{Sentence: &body[i]})
 		}
+	}
+	return sentences
+}
+
+func sentencesOf(d *prose.Document) []*sentence {
+	numbered := numberedSentences(d)
+	sentences := make([]*sentence, len(numbered))
+	for i, s := range numbered {
+		sentences[i] = &sentence{numberedSentence: s}
 	}
 	return sentences
 }

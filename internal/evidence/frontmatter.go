@@ -19,7 +19,7 @@ var frontMatterEntry = sync.OnceValue(func() *regexp.Regexp {
 
 // frontMatterSentences returns the description, and each other text in the front matter that has a figure. Dates,
 // slugs and bare numbers are settings of the site.
-func frontMatterSentences(d *prose.Document) (sentences []*sentence) {
+func frontMatterSentences(d *prose.Document) (sentences []numberedSentence) {
 	front := prose.FindFrontMatter(d.Source)
 	if !front.Closed || d.Problem != "" {
 		return nil
@@ -44,8 +44,8 @@ func frontMatterSentences(d *prose.Document) (sentences []*sentence) {
 			}
 		}
 		line, _ := d.Position(at.Start)
-		sentences = append(sentences, &sentence{key: key,
-			Sentence: prose.Sentence{Kind: prose.DescriptionSentence, Text: text, Span: at, Line: line}})
+		sentences = append(sentences, numberedSentence{key: key,
+			Sentence: &prose.Sentence{Kind: prose.DescriptionSentence, Text: text, Span: at, Line: line}})
 	}
 	return sentences
 }

@@ -87,6 +87,9 @@ func (a *article) explain(s *sentence) Sentence {
 func (j *judge) record() *Record {
 	r := &Record{entries: map[string]*entry{}}
 	for _, s := range j.sentences {
+		if len(s.cited)+len(s.sums)+len(s.figures) == 0 {
+			continue
+		}
 		e := r.entries[s.hash()]
 		if e == nil {
 			e = &entry{}

@@ -3,7 +3,7 @@ package evidence
 import (
 	"slices"
 	"strings"
-	"sync"
+	"sync/atomic"
 	"unicode/utf8"
 
 	"batchwright/internal/text/chars"
@@ -14,51 +14,55 @@ import (
 type passage struct {
 	text string
 
-	unitsOnce, termsOnce, perOnce sync.Once
-	per                           *figure.Unit
-	unitList                      []*figure.Unit
-	termSet                       map[string]bool
+	// These are worked out when they are first needed. Goroutines share the facts of a card.
+	unitList atomic.Pointer[[]*figure.Unit]
+	header   atomic.Pointer[figure.Header]
+	termSet  atomic.Pointer[map[string]bool]
+}
+
+// kept returns what a pointer holds, after filling it if it is empty. It takes less room than a sync.Once and its
+// value, which counts since every sentence has three.
+func kept[T any](pointer *atomic.Pointer[T], text string, read func(string) T) T {
+	if pointer.Load() == nil {
+		value := read(text)
+		pointer.Store(&value)
+	}
+	return *pointer.Load()
 }
 
 // units returns the units that the passage names.
-func (p *passage) units() []*figure.Unit {
-	p.unitsOnce.Do(func() { p.unitList = figure.UnitsIn(p.text) })
-	return p.unitList
-}
+func (p *passage) units() []*figure.Unit { return kept(&p.unitList, p.text, figure.UnitsIn) }
 
 // perUnit returns the unit, other than one of time, that the passage says something is per, or nil.
-func (p *passage) perUnit() *figure.Unit {
-	p.perOnce.Do(func() { p.per = figure.ReadHeader(p.text).PerUnit })
-	return p.per
-}
+func (p *passage) perUnit() *figure.Unit { return kept(&p.header, p.text, figure.ReadHeader).PerUnit }
 
 func (p *passage) names(u *figure.Unit) bool { return slices.ContainsFunc(p.units(), u.Is) }
 
 // terms returns what the passage is about: the stems of its English words and its pairs of Chinese characters, less
 // numbers, units and grammar.
-func (p *passage) terms() map[string]bool {
-	p.termsOnce.Do(func() {
-		p.termSet = map[string]bool{}
-		lower := strings.ToLower(p.text)
-		for word := range strings.FieldsFuncSeq(lower, func(r rune) bool { return !chars.InWord(r) }) {
-			if len(word) > 2 && !chars.IsDigit(rune(word[0])) && !figure.IsFunctionWord(word) &&
-				len(figure.UnitsIn(word)) == 0 {
-				p.termSet[stem(word)] = true
-			}
+func (p *passage) terms() map[string]bool { return kept(&p.termSet, p.text, termsOf) }
+
+func termsOf(text string) map[string]bool {
+	terms := map[string]bool{}
+	lower := strings.ToLower(text)
+	for word := range strings.FieldsFuncSeq(lower, func(r rune) bool { return !chars.InWord(r) }) {
+		if len(word) > 2 && !chars.IsDigit(rune(word[0])) && !figure.IsFunctionWord(word) &&
+			len(figure.UnitsIn(word)) == 0 {
+			terms[stem(word)] = true
 		}
-		previous := -1
-		for i, r := range lower {
-			if !chars.IsCJK(r) || strings.ContainsRune("的了是在为和与有每个元月年一", r) {
-				previous = -1
-				continue
-			}
-			if previous >= 0 {
-				p.termSet[lower[previous:i+utf8.RuneLen(r)]] = true
-			}
-			previous = i
+	}
+	previous := -1
+	for i, r := range lower {
+		if !chars.IsCJK(r) || strings.ContainsRune("的了是在为和与有每个元月年一", r) {
+			previous = -1
+			continue
 		}
-	})
-	return p.termSet
+		if previous >= 0 {
+			terms[lower[previous:i+utf8.RuneLen(r)]] = true
+		}
+		previous = i
+	}
+	return terms
 }
 
 func stem(word string) string {

@@ -31,11 +31,16 @@ var (
 // GuessDecimalComma judges by its words whether a text is in a language with a decimal comma. It is not sure if the
 // text has too few words to tell, as a table of prices has.
 func GuessDecimalComma(text string) (comma, sure bool) {
-	const enough = 4000 // bytes
+	const enough = 4000  // bytes
+	const clearLead = 15 // words
 	text = text[:min(len(text), enough)]
 	points := strings.Count(text, "的") + strings.Count(text, "。")
 	commas := 0
-	for word := range strings.FieldsSeq(strings.ToLower(text)) {
+	for word := range strings.FieldsSeq(text) {
+		if max(points-commas, commas-points) > clearLead {
+			break
+		}
+		word = strings.ToLower(word)
 		if pointWords[word] {
 			points++
 		} else if commaWords[word] {
