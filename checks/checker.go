@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"batchwright/internal/text/chars"
 	"batchwright/internal/text/prose"
 )
 
@@ -124,7 +125,7 @@ func excerpt(text string) string {
 	if len(short) < len(text) {
 		short += "…"
 	}
-	return `"` + strings.Join(strings.Fields(short), " ") + `"`
+	return `"` + chars.OneLine(short) + `"`
 }
 
 // clip returns at most n characters of text.

@@ -34,7 +34,7 @@ var structureCheck = check{name: "structure", run: func(p *pageChecker) {
 	}
 	for _, passage := range p.missingPassages {
 		p.reportSource(Error, wholePage, "a required passage is missing; add it word for word: %s",
-			strings.Join(strings.Fields(passage), " "))
+			chars.OneLine(passage))
 	}
 }}
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"batchwright/internal/text/chars"
 	"batchwright/internal/text/prose"
 )
 
@@ -85,7 +86,7 @@ func findTargets(d *prose.Document) []target {
 	return targets
 }
 
-func foldLabel(label string) string { return strings.ToLower(strings.Join(strings.Fields(label), " ")) }
+func foldLabel(label string) string { return strings.ToLower(chars.OneLine(label)) }
 
 // pathSpan is the part of the target that names a file: without a query, a fragment or Zola's @.
 func (t target) pathSpan(source string) span {

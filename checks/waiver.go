@@ -37,7 +37,7 @@ func findWaivers(d *document) (waivers []waiver) {
 		if !ok || len(waivers) == maxWaivers {
 			continue
 		}
-		w := waiver{span: c, text: strings.Join(strings.Fields(text), " "), covers: span{Start: 0, End: len(d.Source)}}
+		w := waiver{span: c, text: chars.OneLine(text), covers: span{Start: 0, End: len(d.Source)}}
 		rest, ok = strings.CutPrefix(rest, "-file")
 		if !ok {
 			w.covers = paragraphAround(d.Source, c)

@@ -6,13 +6,15 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"batchwright/internal/text/chars"
 )
 
 // oneLine undoes wrapping and spacing. Chinese and Japanese lines are joined without a space.
 func oneLine(text string) string {
 	var lines []string
 	for line := range strings.Lines(text) {
-		line = strings.Join(strings.Fields(line), " ")
+		line = chars.OneLine(line)
 		if line != "" {
 			lines = append(lines, line)
 		}

@@ -9,6 +9,7 @@ import (
 
 	"batchwright/internal/deliver"
 	"batchwright/internal/deliver/wordpress"
+	"batchwright/internal/text/chars"
 	"batchwright/internal/text/words"
 	"batchwright/internal/ui/screen"
 	"batchwright/internal/workspace"
@@ -97,7 +98,7 @@ func (pr deliveryPrinter) printDelivery(r *deliver.Report, severalSites bool) {
 		return slug
 	}
 	for i, p := range r.Problems {
-		pr.out.Line(screen.Bad, "%s: %s", name(p.Slug, p.Site), workspace.OneLine(p.Why))
+		pr.out.Line(screen.Bad, "%s: %s", name(p.Slug, p.Site), chars.OneLine(p.Why))
 		if i < maxDetailed {
 			pr.indented(screen.Dim, "", p.Address)
 			pr.printDifference(p.Difference, "the article", "the site")
@@ -128,7 +129,7 @@ func (pr deliveryPrinter) printDelivery(r *deliver.Report, severalSites bool) {
 			pr.out.Line(screen.Dim, "%-9s  %s more", "waiting", words.Number(len(r.Waiting)-i))
 			break
 		}
-		pr.out.Line(screen.Dim, "%-9s  %s  %s", "waiting", waiting.Slug, workspace.OneLine(waiting.Why))
+		pr.out.Line(screen.Dim, "%-9s  %s  %s", "waiting", waiting.Slug, chars.OneLine(waiting.Why))
 	}
 	pr.printDeliveryCount(r, counts)
 }

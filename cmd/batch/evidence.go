@@ -10,6 +10,7 @@ import (
 
 	"batchwright/factcards"
 	"batchwright/internal/report"
+	"batchwright/internal/text/chars"
 	"batchwright/internal/ui/screen"
 	"batchwright/internal/workspace"
 )
@@ -97,7 +98,7 @@ func findFact(w *workspace.Workspace, name string) (*factcards.Card, factcards.F
 		return nil, factcards.Fact{}, fmt.Errorf("%s: no fact begins on line %d", w.CardFile(card), line)
 	}
 	matches := slices.DeleteFunc(slices.Clone(card.Facts), func(f factcards.Fact) bool {
-		return !strings.Contains(strings.ToLower(workspace.OneLine(f.Text)), strings.ToLower(strings.TrimSpace(place)))
+		return !strings.Contains(strings.ToLower(chars.OneLine(f.Text)), strings.ToLower(strings.TrimSpace(place)))
 	})
 	switch len(matches) {
 	case 0:
@@ -135,12 +136,12 @@ func (pr *printer) printTraces(traces []*report.Trace) {
 }
 
 func (pr *printer) printSentence(s report.Sentence) {
-	pr.out.Line(screen.Plain, "%4d  %s", s.Line, workspace.OneLine(s.Text))
+	pr.out.Line(screen.Plain, "%4d  %s", s.Line, chars.OneLine(s.Text))
 	if s.Edited {
 		pr.out.Line(screen.Warn, "      a person's edit, which no reviewer has seen")
 	}
 	for _, f := range s.Facts {
-		pr.out.Line(screen.Good, "      ← %s:%d  %s", f.File, f.Line, workspace.OneLine(f.Context))
+		pr.out.Line(screen.Good, "      ← %s:%d  %s", f.File, f.Line, chars.OneLine(f.Context))
 		if f.Quote != "" {
 			pr.out.Line(screen.Dim, "        source: %s: %s", f.Source, quotedAt(f.Quote, f.Place))
 		} else if f.Source != "" && f.Card != "" {
@@ -148,14 +149,14 @@ func (pr *printer) printSentence(s report.Sentence) {
 		}
 	}
 	for _, sum := range s.Sums {
-		pr.out.Line(screen.Good, "      ← %s", workspace.OneLine(sum))
+		pr.out.Line(screen.Good, "      ← %s", chars.OneLine(sum))
 	}
 	for _, f := range s.Figures {
 		switch {
 		case f.Problem != "":
-			pr.out.Line(screen.Bad, "      ! %s %s", workspace.OneLine(f.Text), workspace.OneLine(f.Problem))
+			pr.out.Line(screen.Bad, "      ! %s %s", chars.OneLine(f.Text), chars.OneLine(f.Problem))
 		case accountWords[f.Account] != "":
-			pr.out.Line(screen.Dim, "      · %s %s", workspace.OneLine(f.Text), accountWords[f.Account])
+			pr.out.Line(screen.Dim, "      · %s %s", chars.OneLine(f.Text), accountWords[f.Account])
 		}
 	}
 }

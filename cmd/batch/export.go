@@ -12,6 +12,7 @@ import (
 	"batchwright/internal/inbox"
 	"batchwright/internal/signoff"
 	"batchwright/internal/storage/durable"
+	"batchwright/internal/text/chars"
 	"batchwright/internal/text/words"
 	"batchwright/internal/ui/screen"
 	"batchwright/internal/workspace"
@@ -87,7 +88,7 @@ func printPage(pr *printer, file string, page *signoff.Page) {
 
 func printLeftOut(pr *printer, verb string, list []signoff.LeftOut) {
 	for _, left := range list[:min(len(list), maxRows)] {
-		pr.out.Line(screen.Warn, "%s %s: %s", verb, left.Slug, workspace.OneLine(left.Why))
+		pr.out.Line(screen.Warn, "%s %s: %s", verb, left.Slug, chars.OneLine(left.Why))
 	}
 	if len(list) > maxRows {
 		pr.out.Line(screen.Warn, "%s %s more; --json lists them", verb, words.Number(len(list)-maxRows))

@@ -16,6 +16,7 @@ import (
 	"batchwright/internal/inbox"
 	"batchwright/internal/input/textfile"
 	"batchwright/internal/sources"
+	"batchwright/internal/text/chars"
 	"batchwright/internal/text/words"
 	"batchwright/internal/ui/screen"
 	"batchwright/internal/workspace"
@@ -122,7 +123,7 @@ func (pr *printer) printCase(c inbox.Case) {
 	pr.out.Row(screen.Bold, "%s", heading)
 	field := func(style screen.Style, label string, texts ...string) {
 		for _, text := range texts {
-			pr.out.Line(style, "  %-9s %s", label, workspace.OneLine(text))
+			pr.out.Line(style, "  %-9s %s", label, chars.OneLine(text))
 			label = ""
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"batchwright/internal/plan"
 	"batchwright/internal/report"
+	"batchwright/internal/text/chars"
 	"batchwright/internal/text/words"
 	"batchwright/internal/topic"
 	"batchwright/internal/topic/history"
@@ -49,7 +50,7 @@ func (pr *printer) printReport(w *workspace.Workspace, r *report.Report, of scop
 	out := pr.out
 	for _, d := range r.Disputes {
 		out.Line(screen.Bad, "DISPUTED %s:%d: %q", d.File, d.Line, d.Quote)
-		out.Line(screen.Plain, "  %s", workspace.OneLine(d.Why)) // a person rules on it, so it is not cut
+		out.Line(screen.Plain, "  %s", chars.OneLine(d.Why)) // a person rules on it, so it is not cut
 		out.Row(screen.Plain, "  on the card: %s; published already: %s",
 			words.Count(len(d.Topics), "topic"), cmp.Or(words.Some(d.Published, maxRows), "none"))
 	}
@@ -79,11 +80,11 @@ func (pr *printer) printReport(w *workspace.Workspace, r *report.Report, of scop
 		out.Row(screen.Plain, "  %s  %s", t.Name, t.Stale)
 	})
 	section(out, screen.Warn, "Unverified edits", l.named(r.Unverified), func(t report.Topic) {
-		out.Row(screen.Plain, "  %s  %s", t.Name, workspace.OneLine(strings.Join(t.Unverified, "; ")))
+		out.Row(screen.Plain, "  %s  %s", t.Name, chars.OneLine(strings.Join(t.Unverified, "; ")))
 	})
 	section(out, screen.Warn, "Expired cards", r.Expired, func(file string) { out.Row(screen.Plain, "  %s", file) })
 	section(out, screen.Warn, "Other sheets with articles that are no longer fit", r.OtherSheets, func(s report.OtherSheet) {
-		out.Row(screen.Plain, "  %s  %s", s.Sheet, cmp.Or(workspace.OneLine(s.Problem), words.Some(s.Unfit, maxRows)))
+		out.Row(screen.Plain, "  %s  %s", s.Sheet, cmp.Or(chars.OneLine(s.Problem), words.Some(s.Unfit, maxRows)))
 	})
 	section(out, screen.Warn, "Outdated figures", r.Outdated, func(o report.Outdated) {
 		out.Row(screen.Plain, "  %s:%d: %s is no longer on the card %s%s", o.File, o.Line, o.Figure, o.Card, nowSays(o))
@@ -134,7 +135,7 @@ func nowSays(o report.Outdated) string {
 	if o.Now == "" {
 		return ""
 	}
-	return ", which says: " + workspace.OneLine(o.Now)
+	return ", which says: " + chars.OneLine(o.Now)
 }
 
 func (pr *printer) printQueue(q report.Queue) {
@@ -186,7 +187,7 @@ func (pr *printer) printFailures(style screen.Style, title string, topics []repo
 		problem := strings.Join(t.Remaining, "; ")
 		if t.Reason == topic.NeedsPerson || t.Reason == topic.PathTaken {
 			// it says the way out, so it is not cut
-			pr.out.Line(screen.Plain, "  %s  %s: %s", t.Name, t.Reason, workspace.OneLine(t.Remaining[0]))
+			pr.out.Line(screen.Plain, "  %s  %s: %s", t.Name, t.Reason, chars.OneLine(t.Remaining[0]))
 		} else {
 			pr.out.Row(screen.Plain, "  %s  %s: %s", t.Name, cmp.Or(string(t.Reason), "kept"), problem)
 		}

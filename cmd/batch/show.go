@@ -11,6 +11,7 @@ import (
 	"batchwright/internal/agent"
 	"batchwright/internal/plan"
 	"batchwright/internal/report"
+	"batchwright/internal/text/chars"
 	"batchwright/internal/text/words"
 	"batchwright/internal/topic"
 	"batchwright/internal/topic/history"
@@ -95,7 +96,7 @@ func (pr *printer) printDetail(s *report.Detail) {
 		if a.Current {
 			which = "the text on disk"
 		}
-		out.Line(screen.Plain, "%-10s by %s, %s: %s (%s)", "approved", workspace.OneLine(a.By),
+		out.Line(screen.Plain, "%-10s by %s, %s: %s (%s)", "approved", chars.OneLine(a.By),
 			a.At.Local().Format(time.DateTime), which, a.Form)
 	}
 	run := int64(-1)

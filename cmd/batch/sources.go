@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"batchwright/internal/sources"
+	"batchwright/internal/text/chars"
 	"batchwright/internal/text/words"
 	"batchwright/internal/ui/screen"
 	"batchwright/internal/workspace"
@@ -121,6 +122,6 @@ func printChanged(pr *printer, c sources.Changed) {
 		pr.out.Line(screen.Warn, "  articles that rest on it: %s", strings.Join(c.Topics, ", "))
 	}
 	for _, s := range c.Sentences {
-		pr.out.Line(screen.Plain, "    %s:%d: %s", s.File, s.Line, workspace.OneLine(s.Text))
+		pr.out.Line(screen.Plain, "    %s:%d: %s", s.File, s.Line, chars.OneLine(s.Text))
 	}
 }

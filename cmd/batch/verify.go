@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"batchwright/internal/text/chars"
 	"batchwright/internal/text/words"
 	"batchwright/internal/turns"
 	"batchwright/internal/ui/screen"
@@ -58,7 +59,7 @@ func runVerify(ctx context.Context, a *app, w *workspace.Workspace, paths []stri
 
 func printVerification(pr *printer, r *verify.Report) {
 	for _, f := range r.Findings {
-		pr.out.Line(screen.Bad, "%s:%d: “%s”: %s", f.Path, f.Line, workspace.OneLine(f.Quote), f.Why)
+		pr.out.Line(screen.Bad, "%s:%d: “%s”: %s", f.Path, f.Line, chars.OneLine(f.Quote), f.Why)
 		pr.out.Line(screen.Plain, "  the page: %s", f.Sentence)
 		if f.FactLine == 0 {
 			pr.out.Line(screen.Good, "  %s lists as wrong: %s", f.FactFile, f.Fact)
@@ -67,7 +68,7 @@ func printVerification(pr *printer, r *verify.Report) {
 		}
 	}
 	for _, d := range r.Dropped {
-		pr.out.Row(screen.Dim, "%s: an objection does not count, since %s: %s", d.Path, d.Why, workspace.OneLine(d.Said))
+		pr.out.Row(screen.Dim, "%s: an objection does not count, since %s: %s", d.Path, d.Why, chars.OneLine(d.Said))
 	}
 	for _, u := range r.Unverified[:min(len(r.Unverified), maxRows)] {
 		pr.out.Line(screen.Warn, "UNVERIFIED %s: %s", u.Path, u.Why)

@@ -18,6 +18,7 @@ import (
 	"batchwright/checks"
 	"batchwright/internal/input/dates"
 	"batchwright/internal/input/sheet"
+	"batchwright/internal/text/chars"
 	"batchwright/internal/text/markup"
 	"batchwright/internal/text/prose"
 	"batchwright/internal/workspace"
@@ -197,7 +198,7 @@ func valuesOf(value any) []string {
 		}
 		return []string{v.Format(time.RFC3339)}
 	}
-	if line := workspace.OneLine(fmt.Sprint(value)); line != "" {
+	if line := chars.OneLine(fmt.Sprint(value)); line != "" {
 		return []string{line}
 	}
 	return nil

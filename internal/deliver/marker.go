@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"batchwright/internal/text/chars"
 )
 
 // markerWord begins a marker, and stands in the name of each image that a delivery uploads.
@@ -80,7 +82,7 @@ func (t Text) hash() string {
 func normalForm(text string) string {
 	var form, words strings.Builder
 	endWords := func() {
-		form.WriteString(html.EscapeString(strings.Join(strings.Fields(words.String()), " ")))
+		form.WriteString(html.EscapeString(chars.OneLine(words.String())))
 		words.Reset()
 	}
 	tokens := html.NewTokenizer(strings.NewReader(text))

@@ -7,6 +7,7 @@ import (
 
 	"batchwright/checks"
 	"batchwright/internal/agent"
+	"batchwright/internal/text/chars"
 	"batchwright/internal/turns/budget"
 	"batchwright/internal/workspace"
 )
@@ -56,7 +57,7 @@ func lengthen(w *workspace.Workspace, t *workspace.Topic, text string) string {
 // there are facts to give evidence for.
 func standInDraft(t *workspace.Topic) string {
 	const mostLines = 10
-	text := "# " + workspace.OneLine(t.Row.Title) + "\n\n"
+	text := "# " + chars.OneLine(t.Row.Title) + "\n\n"
 	if len(t.Cards.List) > 0 {
 		lines := strings.Split(strings.TrimSpace(t.Cards.List[0].Text), "\n")
 		text += strings.Join(lines[:min(len(lines), mostLines)], "\n") + "\n"

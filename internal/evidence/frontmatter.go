@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"batchwright/internal/text/chars"
 	"batchwright/internal/text/figure"
 	"batchwright/internal/text/prose"
 )
@@ -31,7 +32,7 @@ func frontMatterSentences(d *prose.Document) (sentences []numberedSentence) {
 	for _, match := range frontMatterEntry().FindAllStringSubmatchIndex(front.Inside.Of(d.Source), -1) {
 		key := strings.ToLower(front.Inside.Of(d.Source)[match[2]:match[3]])
 		text, _ := fields[key].(string) // any other type is a setting
-		text = strings.Join(strings.Fields(text), " ")
+		text = chars.OneLine(text)
 		if text == "" || key != "description" && !readsAsClaim(text) {
 			continue
 		}

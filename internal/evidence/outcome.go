@@ -37,7 +37,7 @@ func (a *article) asWritten(s *sentence) string {
 
 func (a *article) describe(m *mention) Figure {
 	return Figure{
-		Text:       strings.Join(strings.Fields(strings.ReplaceAll(m.whole.Of(a.source), "*", "")), " "),
+		Text:       chars.OneLine(strings.ReplaceAll(m.whole.Of(a.source), "*", "")),
 		Key:        m.Key,
 		Sentence:   a.asWritten(m.sentence),
 		Number:     m.sentence.index + 1,

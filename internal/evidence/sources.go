@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"batchwright/internal/text/chars"
 	"batchwright/internal/text/figure"
 	"batchwright/internal/text/prose"
 )
@@ -151,7 +152,7 @@ func readCard(list []Fact, comma bool) *card {
 		f := readFact(source, contexts[source.Context], c)
 		c.facts = append(c.facts, f)
 		c.byID[f.ID] = f
-		c.hash += hashOf(strings.Join(strings.Fields(f.text), " "))
+		c.hash += hashOf(chars.OneLine(f.text))
 		c.periods = withPeriods(c.periods, f.units()...)
 		for i, v := range f.values {
 			c.bySize[v.size] = append(c.bySize[v.size], v)
@@ -238,7 +239,7 @@ func plainText(markdown string, comma bool) string {
 	}
 	lines := strings.Split(markdown, "\n")
 	for i, line := range lines {
-		lines[i] = strings.Join(strings.Fields(line), " ")
+		lines[i] = chars.OneLine(line)
 		if !strings.ContainsFunc(line, func(r rune) bool { return r > 0x7e || strings.ContainsRune("*_`[<&\\:#>", r) }) {
 			continue
 		}

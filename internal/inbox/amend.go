@@ -6,6 +6,7 @@ import (
 
 	"batchwright/factcards"
 	"batchwright/internal/input/amend"
+	"batchwright/internal/text/chars"
 	"batchwright/internal/workspace"
 )
 
@@ -18,7 +19,7 @@ type Amendment struct {
 	Spec   string // a line for the house spec
 }
 
-func (a Amendment) empty() bool { return workspace.OneLine(a.Wrong+a.Banned+a.Spec) == "" }
+func (a Amendment) empty() bool { return chars.OneLine(a.Wrong+a.Banned+a.Spec) == "" }
 
 // An addition is one part of an Amendment, as a change to one file.
 type addition struct {
@@ -70,7 +71,7 @@ func amendInputs(w *workspace.Workspace, a Amendment, t *workspace.Topic) (did [
 
 func additionsOf(w *workspace.Workspace, a Amendment, t *workspace.Topic) ([]*addition, error) {
 	var all []*addition
-	if claim := workspace.OneLine(a.Wrong); claim != "" {
+	if claim := chars.OneLine(a.Wrong); claim != "" {
 		if a.Card == "" && t != nil && len(t.CardNames) == 1 {
 			a.Card = t.CardNames[0]
 		}
@@ -87,14 +88,14 @@ func additionsOf(w *workspace.Workspace, a Amendment, t *workspace.Topic) ([]*ad
 			apply: func(text string) (string, error) { return factcards.AddWrong(text, claim) },
 		})
 	}
-	if phrase := workspace.OneLine(a.Banned); phrase != "" {
+	if phrase := chars.OneLine(a.Banned); phrase != "" {
 		all = append(all, &addition{
 			file:  w.Config.File,
 			what:  fmt.Sprintf("the banned phrase “%s”", phrase),
 			apply: func(text string) (string, error) { return amend.AddBanned(text, phrase) },
 		})
 	}
-	if line := workspace.OneLine(a.Spec); line != "" {
+	if line := chars.OneLine(a.Spec); line != "" {
 		all = append(all, &addition{
 			file:  w.Config.Spec,
 			what:  fmt.Sprintf("the line “%s”", line),

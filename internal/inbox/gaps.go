@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"batchwright/internal/text/chars"
 	"batchwright/internal/workspace"
 )
 
@@ -18,7 +19,7 @@ func DismissGaps(w *workspace.Workspace, topics []*workspace.Topic, words string
 	var names []string
 	for _, t := range topics {
 		gaps := slices.DeleteFunc(slices.Clone(t.OpenGaps()), func(gap string) bool {
-			return !strings.Contains(strings.ToLower(gap), strings.ToLower(workspace.OneLine(words)))
+			return !strings.Contains(strings.ToLower(gap), strings.ToLower(chars.OneLine(words)))
 		})
 		if len(gaps) > 0 {
 			t.Person().DismissGaps(gaps)

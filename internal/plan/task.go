@@ -8,6 +8,7 @@ import (
 	"batchwright/implementer"
 	"batchwright/internal/agent"
 	"batchwright/internal/agent/prompt"
+	"batchwright/internal/text/chars"
 	"batchwright/internal/topic"
 	"batchwright/internal/topic/history"
 	"batchwright/internal/workspace"
@@ -187,7 +188,7 @@ func relatedLinks(w *workspace.Workspace, t *workspace.Topic) []implementer.Link
 	var links []implementer.Link
 	for _, other := range related {
 		links = append(links, implementer.Link{
-			Title:  workspace.OneLine(other.Row.Title),
+			Title:  chars.OneLine(other.Row.Title),
 			Target: workspace.RelativeLink(t, other),
 		})
 	}

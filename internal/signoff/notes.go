@@ -15,6 +15,7 @@ import (
 	"batchwright/factcards"
 	"batchwright/internal/evidence"
 	"batchwright/internal/report"
+	"batchwright/internal/text/chars"
 	"batchwright/internal/text/markup"
 )
 
@@ -41,7 +42,7 @@ func notesOn(s report.Sentence, cards []*factcards.Card, words *wording) []note 
 	}
 	for _, sum := range s.Sums {
 		sum = strings.NewReplacer("*", " × ", "/", " ÷ ", "+", " + ", "=", " = ").Replace(sum)
-		notes = append(notes, note{Text: words.Sum + strings.Join(strings.Fields(sum), " ")})
+		notes = append(notes, note{Text: words.Sum + chars.OneLine(sum)})
 	}
 	for _, account := range words.Accounts {
 		var figures []string

@@ -3,6 +3,8 @@ package topic
 import (
 	"slices"
 	"strings"
+
+	"batchwright/internal/text/chars"
 )
 
 // A gap is a fact that a topic's brief needs and that no card holds. The gaps of the published article are in its
@@ -39,7 +41,7 @@ func sameGap(a, b string) bool {
 
 func withGaps(gaps, more []string) []string {
 	for _, gap := range more {
-		gap = strings.Join(strings.Fields(gap), " ")
+		gap = chars.OneLine(gap)
 		known := slices.ContainsFunc(gaps, func(old string) bool { return sameGap(old, gap) })
 		if gap != "" && !known && len(gaps) < MaxListed {
 			gaps = append(gaps, gap)

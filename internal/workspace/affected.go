@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"batchwright/factcards"
+	"batchwright/internal/text/chars"
 	"batchwright/internal/text/figure"
 	"batchwright/internal/topic"
 )
@@ -73,7 +74,7 @@ func (e *CardEdit) Touches(text string, cited []string) bool {
 	for _, change := range e.Changes {
 		// A reviewer may have left a sentence out of its evidence, so the text itself is searched too.
 		repeated := change.Kind != factcards.FiguresChanged && change.Old.ID != "" &&
-			strings.Contains(OneLine(text), change.Old.Text)
+			strings.Contains(chars.OneLine(text), change.Old.Text)
 		if repeated || change.Kind == factcards.WrongListChanged {
 			return true
 		}

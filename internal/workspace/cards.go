@@ -11,6 +11,7 @@ import (
 	"batchwright/checks"
 	"batchwright/factcards"
 	"batchwright/internal/agent"
+	"batchwright/internal/text/chars"
 	"batchwright/internal/topic"
 	"batchwright/reviewer"
 )
@@ -161,7 +162,7 @@ func (in *Inputs) DisputeOf(t *Topic, doubt reviewer.Dispute) (topic.Dispute, bo
 		if fact, found := card.Find(doubt.Quote); found {
 			return topic.Dispute{
 				Card:      card.Name,
-				Fact:      OneLine(fact.Text),
+				Fact:      chars.OneLine(fact.Text),
 				FactID:    fact.ID,
 				Substance: in.Substance(card),
 				Quote:     topic.Clip(doubt.Quote),

@@ -10,6 +10,7 @@ import (
 	"batchwright/internal/evidence"
 	"batchwright/internal/input/sheet"
 	"batchwright/internal/storage/ledger"
+	"batchwright/internal/text/chars"
 	"batchwright/internal/topic"
 )
 
@@ -42,7 +43,7 @@ func evidenceFact(card string, f factcards.Fact) evidence.Fact {
 
 // CellFact is a cell of a row as a fact. It is on no card.
 func CellFact(cell sheet.Field) evidence.Fact {
-	text := OneLine(cell.Name) + ": " + OneLine(cell.Value)
+	text := chars.OneLine(cell.Name) + ": " + chars.OneLine(cell.Value)
 	return evidence.Fact{ID: string(topic.Sum(text)[:8]), Text: text}
 }
 

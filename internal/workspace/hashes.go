@@ -12,6 +12,7 @@ import (
 	"batchwright/checks"
 	"batchwright/internal/input/config"
 	"batchwright/internal/input/sheet"
+	"batchwright/internal/text/chars"
 	"batchwright/internal/text/prose"
 	"batchwright/internal/topic"
 )
@@ -20,13 +21,13 @@ import (
 // users pay for reviews again, so each field is named here, and hashes_test.go pins the results.
 
 func hashRow(row *sheet.Topic, withoutTitle topic.Hash) topic.Hash {
-	return topic.Sum(OneLine(row.Title), string(withoutTitle))
+	return topic.Sum(chars.OneLine(row.Title), string(withoutTitle))
 }
 
 // hashRowWithoutTitle ignores the order of the row's columns.
 func hashRowWithoutTitle(row *sheet.Topic) topic.Hash {
 	fixed := []string{
-		OneLine(row.Brief),
+		chars.OneLine(row.Brief),
 		strings.ToLower(row.Language),
 		strconv.Itoa(row.MinLength),
 		strconv.Itoa(row.MaxLength),
@@ -46,7 +47,7 @@ func hashCells(row *sheet.Topic, frontMatter []string) topic.Hash {
 func sortedCells(fields []sheet.Field) []string {
 	var cells []string
 	for _, cell := range fields {
-		cells = append(cells, strings.ToLower(OneLine(cell.Name))+"="+OneLine(cell.Value))
+		cells = append(cells, strings.ToLower(chars.OneLine(cell.Name))+"="+chars.OneLine(cell.Value))
 	}
 	slices.Sort(cells)
 	return cells
@@ -111,6 +112,3 @@ func (in *Inputs) policy(disputes *topic.Disputes) topic.Policy {
 		Disputes:  disputes,
 	}
 }
-
-// OneLine joins a text's words with single spaces, so that spacing and line ends make no difference to it.
-func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -16,6 +16,7 @@ import (
 	"batchwright/internal/evidence"
 	"batchwright/internal/input/sheet"
 	"batchwright/internal/input/textfile"
+	"batchwright/internal/text/chars"
 	"batchwright/internal/text/prose"
 	"batchwright/internal/topic"
 	"batchwright/reviewer"
@@ -69,7 +70,7 @@ func (in *Inputs) loadRoles() error {
 			"or name yours under `spec`", in.Display(cfg.Spec))
 	}
 	in.specText = spec
-	in.Spec = topic.Sum(OneLine(spec))
+	in.Spec = topic.Sum(chars.OneLine(spec))
 	var implementerErr, reviewerErr error
 	in.Implementer, implementerErr = implementer.New(cfg.Dir, strings.TrimSpace(spec))
 	in.Reviewer, reviewerErr = reviewer.New(cfg.Dir, strings.TrimSpace(spec))

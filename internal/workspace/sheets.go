@@ -11,6 +11,7 @@ import (
 
 	"batchwright/internal/input/config"
 	"batchwright/internal/input/sheet"
+	"batchwright/internal/text/chars"
 	"batchwright/internal/topic"
 )
 
@@ -113,10 +114,10 @@ func refuseOtherSheetsPaths(w *Workspace) error {
 		rows := w.Sheets.read(owner)
 		theirs := rows.byPath[t.Path]
 		switch {
-		case rows.err != nil && t.Identity.Title != "" && OneLine(t.Identity.Title) != OneLine(t.Row.Title):
+		case rows.err != nil && t.Identity.Title != "" && chars.OneLine(t.Identity.Title) != chars.OneLine(t.Row.Title):
 			problems = append(problems, fmt.Errorf("%s: row %d: %s belongs to %s, which cannot be read; mend or remove that sheet",
 				w.SheetName, t.Row.Row, t.Path, owner))
-		case theirs != nil && OneLine(theirs.Title) != OneLine(t.Row.Title):
+		case theirs != nil && chars.OneLine(theirs.Title) != chars.OneLine(t.Row.Title):
 			problems = append(problems, fmt.Errorf("%s: row %d: %s is the path of %q in %s, row %d; give this row "+
 				"another slug, or the same title, or remove that row", w.SheetName, t.Row.Row, t.Path, theirs.Title, owner, theirs.Row))
 		}

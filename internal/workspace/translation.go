@@ -8,6 +8,7 @@ import (
 
 	"batchwright/checks"
 	"batchwright/internal/input/sheet"
+	"batchwright/internal/text/chars"
 	"batchwright/internal/text/prose"
 	"batchwright/internal/topic"
 )
@@ -111,7 +112,7 @@ func WordsOf(original string) string {
 	doc := prose.Parse(original)
 	var words strings.Builder
 	for _, s := range doc.Sentences() {
-		words.WriteString(OneLine(s.Text) + "\n")
+		words.WriteString(chars.OneLine(s.Text) + "\n")
 	}
 	fmt.Fprintf(&words, "(%d headings, %d links)\n", len(doc.Headings), len(doc.Links))
 	return words.String()

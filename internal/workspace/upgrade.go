@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"batchwright/factcards"
+	"batchwright/internal/text/chars"
 	"batchwright/internal/topic"
 )
 
@@ -92,7 +93,7 @@ func upgradeSharedDisputes(w *Workspace, disputes []topic.Dispute) []topic.Dispu
 		if err != nil || d.FactID != "" {
 			continue // a card that is not found may have been renamed, which the caller looks into
 		}
-		if fact, found := card.Find(d.Fact); found && OneLine(fact.Text) == d.Fact {
+		if fact, found := card.Find(d.Fact); found && chars.OneLine(fact.Text) == d.Fact {
 			upgraded[i] = d.WithFactID(fact.ID)
 		}
 	}

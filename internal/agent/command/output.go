@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"batchwright/internal/text/chars"
 )
 
 const (
@@ -62,7 +64,7 @@ func lastLines(text string) string {
 	lines := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool {
 		return strings.TrimSpace(line) == "" || isStackFrame(line)
 	})
-	end := []rune(strings.Join(strings.Fields(strings.Join(lines[max(len(lines)-most, 0):], " ")), " "))
+	end := []rune(chars.OneLine(strings.Join(lines[max(len(lines)-most, 0):], " ")))
 	if len(end) > maxLine {
 		return "…" + string(end[len(end)-maxLine:])
 	}
@@ -72,7 +74,7 @@ func lastLines(text string) string {
 func isStackFrame(line string) bool { return strings.HasPrefix(line, "    at ") }
 
 func oneLine(text string) string {
-	line := []rune(strings.Join(strings.Fields(text), " "))
+	line := []rune(chars.OneLine(text))
 	if len(line) > maxLine {
 		return string(line[:maxLine]) + "…"
 	}

@@ -15,6 +15,7 @@ import (
 	"batchwright/internal/agent/llm"
 	"batchwright/internal/agent/provider"
 	"batchwright/internal/input/config"
+	"batchwright/internal/text/chars"
 	"batchwright/internal/topic"
 )
 
@@ -54,7 +55,7 @@ func (s *seat) stop(format string, args ...any) error {
 
 // quote makes a provider's words fit to show: no secret, and one short line.
 func (s *seat) quote(text string) string {
-	return strings.TrimSuffix(fmt.Sprintf("%.400s", strings.Join(strings.Fields(s.model.Redact(text)), " ")), ".")
+	return strings.TrimSuffix(fmt.Sprintf("%.400s", chars.OneLine(s.model.Redact(text))), ".")
 }
 
 // explain returns the error that ends the run after a call has failed for good, with advice for the user.

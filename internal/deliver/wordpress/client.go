@@ -20,6 +20,7 @@ import (
 	"time"
 
 	"batchwright/internal/deliver"
+	"batchwright/internal/text/chars"
 )
 
 const (
@@ -239,7 +240,7 @@ func (c *client) refusalIn(answer response) *refusal {
 	r := &refusal{status: answer.Status}
 	_ = json.Unmarshal(withoutPreamble(answer.Body), r) // what is not WordPress's own error is told by its status alone
 	r.Code = fmt.Sprintf("%.100s", c.withoutPassword(r.Code))
-	r.Message = fmt.Sprintf("%.300s", strings.Join(strings.Fields(c.withoutPassword(html.UnescapeString(r.Message))), " "))
+	r.Message = fmt.Sprintf("%.300s", chars.OneLine(c.withoutPassword(html.UnescapeString(r.Message))))
 	return r
 }
 

@@ -7,9 +7,10 @@ import (
 	"sync"
 	"unicode"
 
-	"batchwright/internal/input/suggest"
-
 	"golang.org/x/text/unicode/norm"
+
+	"batchwright/internal/input/suggest"
+	"batchwright/internal/text/chars"
 )
 
 // A role is what a column means to the program.
@@ -214,7 +215,7 @@ func oneLine(cell string) string {
 	if !strings.ContainsAny(cell, "\n\t\u00a0") {
 		return cell
 	}
-	return strings.Join(strings.Fields(cell), " ")
+	return chars.OneLine(cell)
 }
 
 func isBlank(cells []string) bool {

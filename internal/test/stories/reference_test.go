@@ -6,10 +6,12 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"batchwright/internal/text/chars"
 )
 
 // wordsOf is a text as the model knows it: without line ends, wrapping and spacing.
-func wordsOf(text string) string { return strings.Join(strings.Fields(text), " ") }
+func wordsOf(text string) string { return chars.OneLine(text) }
 
 var (
 	figurePattern      = regexp.MustCompile(`\d+`)

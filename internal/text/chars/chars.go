@@ -64,3 +64,6 @@ func Occurrences(text, part string) iter.Seq[int] {
 
 // isVariationSelector reports whether r only chooses how the character before it, such as an emoji, is drawn.
 func isVariationSelector(r rune) bool { return 0xfe00 <= r && r <= 0xfe0f }
+
+// OneLine turns each run of white space into one space, and drops it at both ends.
+func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -7,6 +7,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"batchwright/internal/text/chars"
 )
 
 // Parse returns an element whose children are the nodes of some HTML.
@@ -133,7 +135,7 @@ func Lines(root *html.Node, addresses bool) []string {
 	var lines []string
 	var line strings.Builder
 	endLine := func() {
-		if text := strings.Join(strings.Fields(line.String()), " "); text != "" {
+		if text := chars.OneLine(line.String()); text != "" {
 			lines = append(lines, text)
 		}
 		line.Reset()

@@ -6,6 +6,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"batchwright/internal/text/chars"
 )
 
 // A SentenceKind says what part of an article a Sentence is.
@@ -89,7 +91,7 @@ func singleSpaced(text string) string {
 	if !strings.ContainsFunc(text, isOdd) && !strings.Contains(text, "  ") {
 		return strings.TrimSpace(text)
 	}
-	return strings.Join(strings.Fields(strings.ReplaceAll(text, string(Hidden), "")), " ")
+	return chars.OneLine(strings.ReplaceAll(text, string(Hidden), ""))
 }
 
 // rowAt returns the text of each cell in the row that starts with block i.
