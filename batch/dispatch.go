@@ -2,6 +2,7 @@ package batch
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 
@@ -76,26 +77,41 @@ func (r *run) dispatch(ctx context.Context, topics []*workspace.Topic) {
 		}
 		slot := r.payer.Admit(ctx, t.Begun() || r.plan.Orders[t] != nil)
 		jobs.Go(func() error {
-			succeeded := r.runJob(ctx, t, slot)
-			slot.Release(succeeded)
+			r.startJob(ctx, t, slot)
 			return nil
 		})
 	}
 	_ = jobs.Wait() // errors go to the payer's Stops, so that one topic's error does not cancel another
+	r.suspended.Wait()
 }
 
-// runJob reports whether the topic was paid for, and was not given up.
-func (r *run) runJob(ctx context.Context, t *workspace.Topic, slot *turns.Slot) (succeeded bool) {
+func (r *run) startJob(ctx context.Context, t *workspace.Topic, slot *turns.Slot) {
 	if !r.payer.Stops.MayBegin(ctx) { // the run may have stopped during the wait for a slot
-		return false
+		slot.Release(false)
+		return
 	}
 	r.tally.begin()
-	j := newJob(r, t, r.payer.OpenAccount(t, slot))
-	defer j.account.Close()
-	if err := j.loop(ctx); err != nil {
+	r.runJob(ctx, newJob(r, t, r.payer.OpenAccount(t, slot)), slot)
+}
+
+// runJob takes the job to its end, or to its next wait for a provider's queue. It is called again after that wait.
+func (r *run) runJob(ctx context.Context, j *job, slot *turns.Slot) {
+	err := j.loop(ctx)
+	if errors.Is(err, turns.ErrWaiting) {
+		err = j.suspend()
+		if err == nil {
+			r.suspended.Add(1)
+			j.account.WhenReady(func() {
+				defer r.suspended.Done()
+				r.runJob(ctx, j, slot)
+			})
+			return
+		}
+	}
+	if err != nil {
 		r.tally.abandon()
 		r.payer.Stops.Handle(ctx, err)
-		return false
 	}
-	return j.paid && !j.GaveUp()
+	j.account.Close()
+	slot.Release(err == nil && j.paid && !j.GaveUp())
 }

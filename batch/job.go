@@ -22,8 +22,9 @@ type job struct {
 
 	recorder *recorder
 	draft    *draft
-	report   checks.Report // of the checks on the draft
-	paid     bool          // this run has made a request for the topic
+	report   checks.Report  // of the checks on the draft
+	paid     bool           // this run has made a request for the topic
+	step     topic.Decision // the one that it is taking
 }
 
 func newJob(r *run, t *workspace.Topic, account *turns.Account) *job {
@@ -46,14 +47,12 @@ func (j *job) loop(ctx context.Context) (err error) {
 			err = j.giveUp(topic.Unreviewed, fmt.Sprintf("batch itself failed on this topic: %v", p))
 		}
 	}()
-	if err := j.recorder.keepOriginal(); err != nil {
-		return err
-	}
-	if err := j.draft.resume(); err != nil {
-		return err
-	}
+	err = j.load(ctx)
 	for err == nil {
-		switch d := j.run.next(j.Topic); d.Step {
+		if !j.account.Waiting() { // a turn that was ordered is collected, whatever has happened since
+			j.step = j.run.next(j.Topic)
+		}
+		switch d := j.step; d.Step {
 		case topic.StepWrite, topic.StepRepair:
 			err = j.write(ctx, d)
 		case topic.StepCheck:

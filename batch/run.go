@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 
 	"batchwright/internal/agent/seats"
 	"batchwright/internal/plan"
@@ -36,7 +37,8 @@ type run struct {
 
 	checker   *workspace.Checker
 	sentinels sentinelScore
-	passed    chan *job // to the goroutine that publishes
+	passed    chan *job      // to the goroutine that publishes
+	suspended sync.WaitGroup // the jobs that wait for a provider's queue
 }
 
 // Run works on the topics that need it, and then audits the disk. The workspace must be open for Writing.

@@ -3,14 +3,13 @@ package turns
 import (
 	"cmp"
 	"context"
+	"errors"
 	"strconv"
 	"time"
 
 	"batchwright/internal/agent"
 	"batchwright/internal/agent/provider"
-	"batchwright/internal/agent/queue"
 	"batchwright/internal/plan"
-	"batchwright/internal/storage/ledger"
 	"batchwright/internal/topic"
 	"batchwright/internal/topic/history"
 	"batchwright/internal/turns/budget"
@@ -24,6 +23,7 @@ type Account struct {
 	cuts   int              // the answers to a Request that the token limit ended
 	budget *budget.Account
 	slot   *Slot
+	order  *order // the turn that waits in a queue, if any
 }
 
 // OpenAccount starts the work on a topic. The slot is from Admit, or nil outside a run.
@@ -32,7 +32,12 @@ func (p *Payer) OpenAccount(t *workspace.Topic, slot *Slot) *Account {
 }
 
 // Close says that the topic needs no more turns.
-func (a *Account) Close() { a.budget.Close() }
+func (a *Account) Close() {
+	if a.order != nil {
+		a.order.settle(agent.Reply{}) // a later run collects it
+	}
+	a.budget.Close()
+}
 
 // A Receipt is a reply, and how long it took.
 type Receipt struct {
@@ -41,28 +46,21 @@ type Receipt struct {
 }
 
 // Next gets the reply to the topic's next turn: from the queue if an earlier run ordered it, or else by buying it.
-// With an error, the Receipt still says what was billed.
+// With an error, the Receipt still says what was billed. After ErrWaiting, the caller asks for the same turn again.
 func (a *Account) Next(ctx context.Context, turn agent.Turn, step history.Step) (Receipt, error) {
 	p, t := a.payer, a.topic
-	if p.Stops.Forbids(step) {
+	if !a.Waiting() && p.Stops.Forbids(step) {
 		return Receipt{}, ErrStopping
 	}
 	turn.ID = "batch-" + string(topic.Sum(p.w.Store.ID(), t.Path, turn.Seat, strconv.Itoa(t.Turns)))
 	turn.Begun = t.Begun()
-
-	a.slot.pauseWork()
-	defer a.slot.resumeWork()
-	if receipt, found, err := p.collect(ctx, turn); found || err != nil {
+	if receipt, err := a.collect(ctx, turn); !errors.Is(err, errNotOrdered) {
 		return receipt, err
 	}
-	if p.useQueue {
-		ctx = queue.WithOrigin(ctx, ledger.Origin{
-			Path:   t.Path,
-			Number: t.Turns,
-			Sheet:  p.w.SheetName,
-			Named:  t.Selection != topic.NotNamed,
-			Redo:   t.Selection == topic.NamedForRedo && t.Draft == nil,
-		})
+
+	defer a.slot.resumeWork()
+	if p.goesToQueue(turn.Seat) {
+		return a.placeOrder(ctx, turn, step)
 	}
 	return a.Buy(ctx, turn, step)
 }
@@ -71,57 +69,60 @@ func (a *Account) Next(ctx context.Context, turn agent.Turn, step history.Step) 
 // in the queue.
 func (a *Account) AboutCard(ctx context.Context, turn agent.Turn) (Receipt, error) {
 	turn.ID = "batch-" + string(topic.Sum(a.payer.w.Store.ID(), turn.Seat, turn.User))
-	if receipt, found, err := a.payer.collect(ctx, turn); found || err != nil {
+	if receipt, err := a.collect(ctx, turn); !errors.Is(err, errNotOrdered) {
 		return receipt, err
 	}
 	return a.Buy(ctx, turn, history.ReviewStep)
 }
 
-// collect waits for the reply to a turn that an earlier run ordered from the queue. That run reserved it,
-// so it neither waits for this run's budget nor counts against it.
-func (p *Payer) collect(ctx context.Context, turn agent.Turn) (_ Receipt, found bool, _ error) {
-	if p.queue == nil {
-		return Receipt{}, false, nil
-	}
-	began := p.w.Now()
-	reply, found, err := p.queue.Collect(ctx, turn)
-	p.addPrepaid(reply.Usage)
-	if err != nil {
-		return Receipt{}, false, err
-	}
-	return Receipt{reply, p.w.Now().Sub(began)}, found, nil
-}
-
-// Buy is the one place where money is spent. It reserves the turn's worst case, has the turn carried out,
-// and settles the bill.
+// Buy reserves the turn's worst case, has the turn carried out, and settles the bill.
 func (a *Account) Buy(ctx context.Context, turn agent.Turn, step history.Step) (r Receipt, err error) {
 	p := a.payer
-	if p.noAgents != nil {
-		return r, p.noAgents
-	}
-	claim := a.claimFor(turn)
-	limit, settle, err := a.budget.Reserve(ctx, claim)
+	reserved, err := a.reserve(ctx, &turn)
 	if err != nil {
 		return r, err
 	}
-	defer func() { settle(r.Reply) }()
+	defer func() { reserved.settle(r.Reply) }()
 	release := a.slot.acquireAgent(p.goesToQueue(turn.Seat))
 	defer release()
 	if p.Stops.Forbids(step) { // the run may have stopped during the wait
 		return r, ErrStopping
 	}
 
-	if a.topic != nil {
-		turn.Slug = a.topic.Row.Slug
-	}
-	turn.MaxOutput = limit
 	began := p.w.Now()
 	r.Reply, err = p.agents.Seats[turn.Seat].Do(ctx, turn)
 	r.Took = p.w.Now().Sub(began)
-	if r.Fault == agent.Cut && limit < claim.Most && r.Usage.Output > limit/2 {
-		return r, budget.ErrSpent // the budget lowered the limit, so the cut is no fault of the topic's
+	return r, cmp.Or(reserved.blame(r.Reply), err)
+}
+
+// A reservation is the part of the budget that is held for one turn.
+type reservation struct {
+	settle      func(agent.Reply)
+	limit, most int // tokens of output: what the budget allows, and what the turn may need
+}
+
+// reserve comes before all spending. It waits until the budget can hold the turn's worst case,
+// and readies the turn to be sent.
+func (a *Account) reserve(ctx context.Context, turn *agent.Turn) (reservation, error) {
+	if a.payer.noAgents != nil {
+		return reservation{}, a.payer.noAgents
 	}
-	return r, err
+	a.slot.pauseWork() // the topics whose replies would free the budget need the machine to read them
+	claim := a.claimFor(*turn)
+	limit, settle, err := a.budget.Reserve(ctx, claim)
+	turn.MaxOutput = limit
+	if a.topic != nil {
+		turn.Slug = a.topic.Row.Slug
+	}
+	return reservation{settle: settle, limit: limit, most: claim.Most}, err
+}
+
+// blame returns budget.ErrSpent if the reply was cut by a limit that the budget lowered. That is no fault of the topic's.
+func (r reservation) blame(reply agent.Reply) error {
+	if reply.Fault == agent.Cut && r.limit < r.most && reply.Usage.Output > r.limit/2 {
+		return budget.ErrSpent
+	}
+	return nil
 }
 
 const (

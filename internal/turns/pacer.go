@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// maxQueued bounds the topics that wait for a queue at once, since each holds its prompt in memory.
+	// maxQueued bounds the topics that wait for a queue at once, and so what one wave can spend.
 	maxQueued = 10_000
 
 	// A queue shows failures only when a whole job ends. So a run of more than pilotAbove topics starts with
@@ -29,6 +29,7 @@ type pacer struct {
 	working  chan struct{}       // those that are checking or saving, and not waiting for a reply
 	starting chan struct{}       // new topics that the budget has not let in yet
 	live     chan struct{}       // turns of programs, and of models outside the queue
+	ready    chan readyTopic     // those whose wait for the queue is over; it has room for all
 
 	mu          sync.Mutex
 	heldBack    int64 // slots that stay empty during the pilot
@@ -47,6 +48,7 @@ func newPacer(w *workspace.Workspace, planned *plan.Plan, useQueue bool, warn fu
 		working:     make(chan struct{}, n),
 		starting:    make(chan struct{}, n),
 		live:        make(chan struct{}, n),
+		ready:       make(chan readyTopic, size),
 		proofNeeded: pilotProof - countProven(w),
 	}
 	if useQueue && planned.Paid > pilotAbove && p.proofNeeded > 0 && planned.Ordered < planned.Paid {
@@ -55,7 +57,23 @@ func newPacer(w *workspace.Workspace, planned *plan.Plan, useQueue bool, warn fu
 		warn("a small first wave shows whether the spec and the agents work, and the rest follows it; " +
 			"a live `batch run --limit 25` shows that sooner")
 	}
+	go p.resumeReady()
 	return p
+}
+
+// A readyTopic can go on after its wait for the queue.
+type readyTopic struct {
+	slot   *Slot
+	resume func()
+}
+
+// resumeReady starts each ready topic's goroutine only when the topic may use the machine, since one job
+// readies thousands. It returns when the channel is closed.
+func (p *pacer) resumeReady() {
+	for t := range p.ready {
+		t.slot.resumeWork()
+		go t.resume()
+	}
 }
 
 // countProven counts the topics that have passed with the present spec and reviewer.
@@ -126,7 +144,9 @@ func (s *Slot) acquireAgent(queued bool) (release func()) {
 		s.pauseWork()
 		return func() {}
 	}
+	s.resumeWork() // so that no more topics are started than can wait here with their prompts
 	s.pacer.live <- struct{}{}
+	s.pauseWork()
 	return func() { <-s.pacer.live }
 }
 

@@ -1,5 +1,5 @@
 // Package turns pays for turns. Every request to an agent, from a run or a calibration, goes through
-// Account.Buy, which reserves its worst case in the budget, has it carried out, and settles the bill.
+// an Account, which reserves its worst case in the budget, has it carried out, and settles the bill.
 package turns
 
 import (

@@ -14,7 +14,7 @@ import (
 )
 
 func openQueue(w *workspace.Workspace, warn func(string)) (*queue.Queue, error) {
-	return queue.Open(w.Config, w.Store.Ledger.Queue, w.Now, warn)
+	return queue.Open(w.Config, w.Store.Ledger.Queue, workspace.StatePath(w.Config, "queue-prompts"), w.Now, warn)
 }
 
 // OpenQueue readies the providers' queues, if the run is to use them or an earlier run left something there.
@@ -68,6 +68,9 @@ func (p *Payer) maySubmit(role agent.Role) error {
 
 // CloseQueue collects the jobs that have ended, and records the cost of answers that no topic will ask for.
 func (p *Payer) CloseQueue(ctx context.Context, policy topic.Policy, warn func(string)) error {
+	if p.pacer != nil {
+		close(p.pacer.ready)
+	}
 	if p.queue != nil {
 		err := p.queue.Finish(ctx)
 		if errors.Is(err, agent.ErrProvider) {

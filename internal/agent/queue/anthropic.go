@@ -1,7 +1,6 @@
 package queue
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -58,11 +57,18 @@ func (anthropicService) line(turn, _ string, body []byte) []byte {
 }
 
 func (s anthropicService) create(ctx context.Context, sub *submitter, j *job, _ string, lines [][]byte) error {
+	body := [][]byte{[]byte(`{"requests":[`)}
+	for i, line := range lines {
+		if i > 0 {
+			body = append(body, []byte(","))
+		}
+		body = append(body, line)
+	}
 	var b anthropicBatch
 	err := s.do(ctx, call{
 		method:   http.MethodPost,
 		path:     anthropicBatches,
-		body:     slices.Concat([]byte(`{"requests":[`), bytes.Join(lines, []byte(",")), []byte("]}")),
+		body:     append(body, []byte("]}")),
 		transfer: true,
 		read:     into(&b),
 	})

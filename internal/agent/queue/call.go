@@ -1,7 +1,6 @@
 package queue
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -11,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -28,7 +28,7 @@ const (
 // Anthropic's queue, cannot read the times in Azure's, and gives an upload its local path or no content type.
 type call struct {
 	method, path string
-	body         []byte
+	body         [][]byte              // in pieces, which spares a large job a second copy
 	contentType  string                // JSON if it is empty
 	transfer     bool                  // it may take transferTime
 	read         func(io.Reader) error // takes the body of a successful response; nil if that is not needed
@@ -51,10 +51,11 @@ func (s *seat) do(ctx context.Context, c call) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	req, err := s.model.NewRequest(ctx, c.method, c.path, bytes.NewReader(c.body))
+	req, err := s.model.NewRequest(ctx, c.method, c.path, http.NoBody)
 	if err != nil {
 		return s.callFailed(err)
 	}
+	setBody(req, c.body)
 	if c.contentType != "" {
 		req.Header.Set("Content-Type", c.contentType)
 	}
@@ -73,6 +74,21 @@ func (s *seat) do(ctx context.Context, c call) error {
 		return s.callFailed(err)
 	}
 	return nil
+}
+
+func setBody(req *http.Request, pieces [][]byte) {
+	if len(pieces) == 0 {
+		return
+	}
+	for _, piece := range pieces {
+		req.ContentLength += int64(len(piece))
+	}
+	open := func() io.ReadCloser {
+		unread := net.Buffers(slices.Clone(pieces))
+		return io.NopCloser(&unread)
+	}
+	req.Body = open()
+	req.GetBody = func() (io.ReadCloser, error) { return open(), nil }
 }
 
 // callFailed describes a call that got no response, or none that could be read.

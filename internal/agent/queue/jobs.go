@@ -26,9 +26,10 @@ type job struct {
 // A jobList holds the jobs that are open or still have files at the provider, and writes their changes to the ledger.
 // Only the background goroutine changes it, so that goroutine may read it without the lock.
 type jobList struct {
-	ledger ledger.Queue
-	mu     sync.Mutex
-	all    []*job
+	ledger  ledger.Queue
+	endings *endings
+	mu      sync.Mutex
+	all     []*job
 }
 
 func (l *jobList) add(j *job) {
@@ -84,7 +85,7 @@ func (l *jobList) closeJob(j *job, m noAnswer, files ...string) error {
 		default:
 			t.noAnswer.outage = m.outage
 		}
-		close(t.done)
+		l.endings.end(t)
 	}
 	j.requests = nil
 	j.next = time.Time{}

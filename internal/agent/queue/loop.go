@@ -21,6 +21,7 @@ func (q *Queue) Start(ctx context.Context, maySubmit func(agent.Role) error) {
 		if ctx.Err() == nil {
 			_ = q.fail(err) // every waiting turn returns this error
 		}
+		q.endings.stop(ctx.Err())
 	})
 	q.stop = func() {
 		cancel()
@@ -33,6 +34,9 @@ func (q *Queue) Start(ctx context.Context, maySubmit func(agent.Role) error) {
 func (q *Queue) Finish(ctx context.Context) (err error) {
 	q.stop()
 	defer q.pool.Close()
+	if err := q.pending.removeFile(); err != nil {
+		return err
+	}
 	for _, j := range slices.Clone(q.jobs.all) {
 		if ctx.Err() == nil && err == nil && (q.failure == nil || j.Closed) {
 			err = q.poller.advance(ctx, j)

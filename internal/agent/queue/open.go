@@ -10,11 +10,14 @@ import (
 )
 
 // Open loads the jobs that earlier runs left in the ledger. It makes no call to a provider.
-// The times that the queue stores in the ledger come from now.
-func Open(cfg *config.Config, l ledger.Queue, now func() time.Time, warn func(string)) (*Queue, error) {
-	env := &environment{ledger: l, now: now, warn: warn, limits: defaultLimits}
-	pending := &pendingList{bySeat: map[string][]*request{}, wake: make(chan struct{}, 1)}
-	jobs := &jobList{ledger: l}
+// The times that the queue stores in the ledger come from now. It may overwrite and remove scratchFile.
+func Open(cfg *config.Config, l ledger.Queue, scratchFile string, now func() time.Time, warn func(string)) (
+	*Queue, error,
+) {
+	ends := &endings{waiting: map[*request]func(){}}
+	env := &environment{ledger: l, now: now, warn: warn, endings: ends, limits: defaultLimits}
+	pending := &pendingList{bySeat: map[string][]*request{}, wake: make(chan struct{}, 1), fileName: scratchFile}
+	jobs := &jobList{ledger: l, endings: ends}
 	sub := &submitter{environment: env, jobs: jobs, pending: pending, capacities: map[string]*capacity{}}
 	q := &Queue{
 		environment: env,
@@ -78,12 +81,12 @@ func (q *Queue) loadRequests() error {
 		byKey[j.Key] = j
 	}
 	for _, line := range lines {
-		req := &request{QueueLine: line, done: make(chan struct{})}
+		req := &request{QueueLine: line}
 		// Even an answered request waits while its job is open: collect needs all of a job's requests to close it.
 		if j := byKey[line.Job]; j != nil && !j.Closed {
 			j.requests[req.Turn] = req
 		} else {
-			close(req.done)
+			req.ended = true
 		}
 		q.inherited[req.Turn] = req
 	}

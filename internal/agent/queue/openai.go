@@ -114,28 +114,27 @@ func (s openAIService) create(ctx context.Context, sub *submitter, j *job, endpo
 		return err
 	}
 	var b openAIBatch
-	err = s.do(ctx, call{method: http.MethodPost, path: "/batches", body: order, read: into(&b)})
+	err = s.do(ctx, call{method: http.MethodPost, path: "/batches", body: [][]byte{order}, read: into(&b)})
 	return sub.noteCreated(j, b.ID, b.Status, err)
 }
 
 func (j *job) fileName() string { return "batchwright-" + j.Key + ".jsonl" }
 
 func (s openAIService) upload(ctx context.Context, name string, lines [][]byte) (openAIFile, error) {
-	var body bytes.Buffer
-	form := multipart.NewWriter(&body)
-	// The form is written to memory, which cannot fail.
+	// The form is written to memory, which cannot fail. It holds an empty file, and the lines go in that place.
+	var frame bytes.Buffer
+	form := multipart.NewWriter(&frame)
 	_ = form.WriteField("purpose", "batch")
-	part, _ := form.CreateFormFile("file", name)
-	for _, line := range lines {
-		_, _ = part.Write(line)
-	}
+	_, _ = form.CreateFormFile("file", name)
+	place := frame.Len()
 	_ = form.Close()
+	body := slices.Concat([][]byte{frame.Bytes()[:place]}, lines, [][]byte{frame.Bytes()[place:]})
 
 	var file openAIFile
 	err := s.do(ctx, call{
 		method:      http.MethodPost,
 		path:        "/files",
-		body:        body.Bytes(),
+		body:        body,
 		contentType: form.FormDataContentType(),
 		transfer:    true,
 		read:        into(&file),

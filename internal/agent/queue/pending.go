@@ -1,29 +1,64 @@
 package queue
 
 import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
 	"slices"
 	"sync"
 	"time"
+
+	"batchwright/internal/agent"
 )
 
 // A pendingList holds the requests that are not submitted yet. Turns add to it, and the submitter takes from it.
+// Their prompts lie in a scratch file, since thousands may wait for hours until the provider has capacity.
+// No later run reads that file: a turn that was never submitted has cost nothing, and is worded anew.
 type pendingList struct {
-	wake chan struct{} // tells the background goroutine of a new request
+	wake     chan struct{} // tells the background goroutine of a new request
+	fileName string
 
 	mu     sync.Mutex
 	bySeat map[string][]*request
+	count  int       // of all seats
 	latest time.Time // when the newest request was added
+	file   *os.File  // nil until the first request
+	end    int64     // where the next prompt goes
 }
 
-func (p *pendingList) enqueue(t *request) {
+// A pendingTurn is a turn without its User, and the place of that in the scratch file.
+type pendingTurn struct {
+	agent.Turn
+	offset int64
+	size   int
+}
+
+func (p *pendingList) enqueue(req *request, t agent.Turn) (err error) {
 	p.mu.Lock()
-	p.bySeat[t.Seat] = append(p.bySeat[t.Seat], t)
-	p.latest = t.added
-	p.mu.Unlock()
+	defer p.mu.Unlock()
+	if p.file == nil {
+		p.file, err = os.OpenFile(p.fileName, os.O_RDWR|os.O_CREATE|os.O_TRUNC, 0o600)
+	}
+	if err == nil {
+		_, err = p.file.WriteAt([]byte(t.User), p.end)
+	}
+	if err != nil {
+		return fmt.Errorf("a prompt could not be put by for the queue: %w", err)
+	}
+	req.turn = &pendingTurn{Turn: t, offset: p.end, size: len(t.User)}
+	req.turn.User = ""
+	req.turn.Article = "" // this and ByFile are for programs only
+	req.turn.ByFile = ""
+	p.end += int64(req.turn.size)
+	p.bySeat[req.Seat] = append(p.bySeat[req.Seat], req)
+	p.count++
+	p.latest = req.added
 	select {
 	case p.wake <- struct{}{}:
 	default:
 	}
+	return nil
 }
 
 // peek returns a seat's requests, oldest first, and when the newest request of any seat was added.
@@ -33,8 +68,38 @@ func (p *pendingList) peek(s *seat) ([]*request, time.Time) {
 	return p.bySeat[s.name], p.latest
 }
 
+// turnOf returns the whole turn of a request that peek has returned.
+func (p *pendingList) turnOf(req *request) (agent.Turn, error) {
+	user := make([]byte, req.turn.size)
+	_, err := p.file.ReadAt(user, req.turn.offset)
+	t := req.turn.Turn
+	t.User = string(user)
+	return t, err
+}
+
+// dequeue takes out the first n requests of a seat.
 func (p *pendingList) dequeue(s *seat, n int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	for _, req := range p.bySeat[s.name][:n] {
+		req.turn = nil
+	}
 	p.bySeat[s.name] = slices.Clone(p.bySeat[s.name][n:])
+	p.count -= n
+	if p.count == 0 {
+		p.end = 0
+	}
+}
+
+// removeFile also removes one that a killed run has left.
+func (p *pendingList) removeFile() error {
+	if p.file != nil {
+		if err := p.file.Close(); err != nil {
+			return err
+		}
+	}
+	if err := os.Remove(p.fileName); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
 }

@@ -37,7 +37,7 @@ func TestAnthropicLeavesSomebodyElsesJobAlone(t *testing.T) {
 	b := newAnthropicFixture(t, queuetest.Settings{})
 	s := b.open().seats["implementer"]
 	other := `{"requests":[{"custom_id":"theirs","params":{"model":"m","messages":[{"role":"user","content":"Hi"}]}}]}`
-	if err := s.do(t.Context(), call{method: http.MethodPost, path: anthropicBatches, body: []byte(other)}); err != nil {
+	if err := s.do(t.Context(), call{method: http.MethodPost, path: anthropicBatches, body: [][]byte{[]byte(other)}}); err != nil {
 		t.Fatal(err)
 	}
 	b.Set(once("create", false, func(w http.ResponseWriter, _ string) { w.WriteHeader(http.StatusBadGateway) }))

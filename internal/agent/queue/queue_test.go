@@ -54,7 +54,7 @@ func newFixture(tb testing.TB, s queuetest.Settings) *fixture {
 }
 
 func (b *fixture) open() *Queue {
-	q, err := Open(b.cfg, b.ledger.Queue, time.Now, func(string) {})
+	q, err := Open(b.cfg, b.ledger.Queue, filepath.Join(b.cfg.Dir, "prompts"), time.Now, func(string) {})
 	if err != nil {
 		b.tb.Fatal(err)
 	}
@@ -67,6 +67,20 @@ func turn(i int) agent.Turn {
 		User: fmt.Sprintf("%03d %s.", i, strings.Repeat("word ", 200)), MaxOutput: 1000}
 }
 
+// ask collects the turn if an earlier run ordered it, and orders it otherwise.
+func ask(ctx context.Context, q *Queue, t agent.Turn, origin ledger.Origin) (agent.Reply, error) {
+	if order := q.Inherit(t); order != nil {
+		if reply, err := order.Await(ctx, t); !errors.Is(err, ErrLost) {
+			return reply, err
+		}
+	}
+	order, err := q.Place(t, origin)
+	if err != nil {
+		return agent.Reply{}, err
+	}
+	return order.Await(ctx, t)
+}
+
 // run has n turns carried out at once, each for a topic of its own.
 func (b *fixture) run(n int) ([]agent.Reply, error) {
 	ctx, cancel := context.WithTimeout(b.tb.Context(), time.Minute)
@@ -76,7 +90,7 @@ func (b *fixture) run(n int) ([]agent.Reply, error) {
 	replies, errs := make([]agent.Reply, n), make([]error, n)
 	var turns sync.WaitGroup
 	for i := range n {
-		turns.Go(func() { replies[i], errs[i] = q.Do(WithOrigin(ctx, ledger.Origin{Path: fmt.Sprint(i)}), turn(i)) })
+		turns.Go(func() { replies[i], errs[i] = ask(ctx, q, turn(i), ledger.Origin{Path: fmt.Sprint(i)}) })
 	}
 	turns.Wait()
 	return replies, errors.Join(append(errs, q.Finish(ctx))...)

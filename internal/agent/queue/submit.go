@@ -40,7 +40,7 @@ func (sub *submitter) submitPending(ctx context.Context, s *seat) (again time.Ti
 			sub.pending.dequeue(s, len(pending))
 			for _, req := range pending {
 				req.noAnswer = &noAnswer{forbidden: err}
-				close(req.done)
+				sub.endings.end(req)
 			}
 			continue
 		}
@@ -95,7 +95,6 @@ func (sub *submitter) submit(ctx context.Context, s *seat, group []*request) err
 	for i, t := range group[:n] {
 		lines[i] = t.QueueLine
 		j.requests[t.Turn] = t
-		t.turn = nil // frees the prompt
 		j.Lines++
 		j.Tokens += t.Input
 	}
@@ -168,8 +167,12 @@ func (sub *submitter) closeIfRejected(j *job, err error) error {
 func (sub *submitter) encode(s *seat, group []*request) (endpoint string, lines [][]byte, err error) {
 	size := 0
 	for _, req := range group {
+		turn, err := sub.pending.turnOf(req)
+		if err != nil {
+			return "", nil, err
+		}
 		var body []byte
-		endpoint, body, err = s.model.Body(*req.turn)
+		endpoint, body, err = s.model.Body(turn)
 		if err != nil {
 			return "", nil, err
 		}
