@@ -165,12 +165,12 @@ func TestAnAnswerStaysUntilItsTurnIsRecorded(t *testing.T) {
 		t.Fatal(err)
 	}
 	q, changed := b.open(), turn(1)
-	if _, found, err := q.Collect(t.Context(), turn(0)); found || err != nil {
-		t.Errorf("a recorded turn: found %v, %v", found, err)
+	if q.Inherit(turn(0)) != nil {
+		t.Error("a recorded turn was found")
 	}
 	changed.User = strings.Repeat(changed.User, 20)
-	if r, found, err := q.Collect(t.Context(), changed); !found || !r.Stale || r.Fault != "" || err != nil {
-		t.Errorf("a turn with another prompt: %+v, found %v, %v", r, found, err)
+	if r, err := q.Inherit(changed).Reply(changed); !r.Stale || r.Fault != "" || err != nil {
+		t.Errorf("a turn with another prompt: %+v, %v", r, err)
 	}
 }
 
