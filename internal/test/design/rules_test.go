@@ -81,7 +81,8 @@ func (s source) changesTopic(target ast.Expr) bool {
 // withoutIO lists the packages that topic may import. None opens a file, a connection or a process.
 // Package io only declares interfaces and copies between them, and package agent is plain data.
 var withoutIO = []string{
-	"batchwright/internal/agent", "bytes", "cmp", "crypto/sha256", "encoding/hex", "encoding/json", "errors", "fmt",
+	"batchwright/internal/agent", "batchwright/internal/text/chars",
+	"bytes", "cmp", "crypto/sha256", "encoding/hex", "encoding/json", "errors", "fmt",
 	"io", "iter", "maps", "math", "regexp", "slices", "strconv", "strings", "sync", "time", "unicode", "unicode/utf8",
 }
 
