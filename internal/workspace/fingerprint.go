@@ -13,7 +13,9 @@ import (
 func Fingerprint(paths []string) uint64 {
 	var sum uint64
 	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil {
+		info, err := os.Stat(path)
+		// A reader of the ledger makes an empty log beside it for a moment, which is no change.
+		if err == nil && (info.Size() > 0 || filepath.Base(path) != ledgerFile+"-wal") {
 			sum += fingerprintTree(path, info)
 		}
 	}

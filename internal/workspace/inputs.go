@@ -34,6 +34,7 @@ type Inputs struct {
 	Implementer *implementer.Implementer
 	Reviewer    *reviewer.Reviewer
 
+	cache        *Cache // as the Source gave it
 	specText     string
 	outputName   string   // as Display shows it
 	translations []*Topic // in the order of ByGeneration

@@ -54,7 +54,7 @@ func (in *Inputs) dropTopicsWithBadCards() {
 }
 
 func newInputs(src Source) *Inputs {
-	in := &Inputs{Config: src.Config, Seats: src.Config.Seats(), Now: src.Now}
+	in := &Inputs{Config: src.Config, Seats: src.Config.Seats(), Now: src.Now, cache: src.Cache}
 	in.outputName = in.Display(src.Config.Output)
 	in.substances.hashes = map[*factcards.Card]topic.Hash{}
 	in.facts.byCard = map[*factcards.Card]*evidence.Facts{}

@@ -80,16 +80,14 @@ func readEverything(w *Workspace) (lock lockfile.Contents, err error) {
 	}
 	var readers errgroup.Group
 	readers.Go(func() (err error) {
-		w.Store.stored, err = w.Store.Ledger.Load()
+		w.Store.stored, err = w.Store.Ledger.LoadWith(w.cache.recordCache())
 		return err
 	})
 	readers.Go(func() (err error) {
 		lock, err = w.Store.readLock(storedLock)
 		return err
 	})
-	readers.Go(func() error {
-		return w.Output.readAll(w.Topics, func(t *Topic, f topic.File, _ []byte) { t.Reconcile().SeeFile(f) })
-	})
+	readers.Go(func() error { return w.cache.seeArticles(w) })
 	err = readers.Wait()
 	return lock, err
 }

@@ -8,17 +8,17 @@ import (
 	"batchwright/internal/topic"
 )
 
-// readLock parses batch.lock. A reader skips that where the ledger is known to hold all of it.
-// A writer always parses it, because it must write back the lines of other people's unpublished topics.
+// readLock parses batch.lock, or as little of it as is needed where the ledger is known to hold all of it.
 func (s *Store) readLock(alreadyStored topic.Hash) (lockfile.Contents, error) {
 	if s.access == Writing {
-		alreadyStored = topic.NoText
+		return lockfile.ReadToRewrite(s.in.Config.Dir, alreadyStored)
 	}
 	return lockfile.Read(s.in.Config.Dir, alreadyStored)
 }
 
 // mergeLock takes over each entry of batch.lock that knows better than the ledger.
 func (s *Store) mergeLock(lock lockfile.Contents) error {
+	s.lockLines = lock.Unparsed
 	s.textsInLock = map[topic.Hash]string{}
 	for _, card := range lock.Cards {
 		s.textsInLock[topic.Sum(card.Substance)] = card.Substance
@@ -57,7 +57,11 @@ func (s *Store) WriteLock() (err error) {
 		if !ok {
 			continue
 		}
-		contents.Entries = append(contents.Entries, lockfile.NewEntry(path, shared))
+		entry := lockfile.NewEntry(path, shared)
+		if r.Saved < s.stored.LockWrites && !r.Unsaved() && r.Published != nil { // it is as its line was written from
+			entry.Line = s.lockLines[path]
+		}
+		contents.Entries = append(contents.Entries, entry)
 	}
 	if err := s.addEvidence(contents.Entries); err != nil {
 		return err
@@ -81,20 +85,23 @@ func (s *Store) WriteLock() (err error) {
 	return s.Ledger.LockWritten(hash)
 }
 
-// addEvidence gives each entry the text that its evidence is the hash of.
+// addEvidence gives each entry that has no line yet the text that its evidence is the hash of.
 func (s *Store) addEvidence(entries []lockfile.Entry) error {
-	hashes := make([]topic.Hash, len(entries))
+	var hashes []topic.Hash
 	for i := range entries {
-		hashes[i] = entries[i].Evidence
+		if entries[i].Line == "" {
+			hashes = append(hashes, entries[i].Evidence)
+		}
 	}
 	stored, err := s.Ledger.Texts(hashes)
 	if err != nil {
 		return err
 	}
-	for i, hash := range hashes {
-		entries[i].Sentences = stored[hash]
-		if text, inLock := s.textsInLock[hash]; inLock {
-			entries[i].Sentences = json.RawMessage(text)
+	for i := range entries {
+		entry := &entries[i]
+		entry.Sentences = stored[entry.Evidence]
+		if text, inLock := s.textsInLock[entry.Evidence]; inLock {
+			entry.Sentences = json.RawMessage(text)
 		}
 	}
 	return nil

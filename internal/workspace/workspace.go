@@ -46,6 +46,8 @@ type Source struct {
 	// SkipBadRows leaves out the rows that cannot be loaded, and tells of them in Inputs.Problems.
 	// It is for Reading only, since a command that wrote would take those rows for removed.
 	SkipBadRows bool
+	// Cache is for a program that opens the workspace again and again. It may be nil.
+	Cache *Cache
 }
 
 // Access is what a Workspace is opened for.
@@ -132,7 +134,7 @@ func (w *Workspace) Reload() (*Workspace, error) {
 		return nil, err
 	}
 	cfg.Encoding = w.Config.Encoding // a flag may have set it
-	in, err := Load(Source{Config: cfg, Sheet: w.Sheet.File, Now: w.Now})
+	in, err := Load(Source{Config: cfg, Sheet: w.Sheet.File, Now: w.Now, Cache: w.cache})
 	if err != nil {
 		return nil, err
 	}

@@ -23,7 +23,10 @@ type Contents struct {
 }
 
 // Load loads every record and dispute.
-func (l *Ledger) Load() (*Contents, error) {
+func (l *Ledger) Load() (*Contents, error) { return l.LoadWith(nil) }
+
+// LoadWith is Load with a cache, which may be nil.
+func (l *Ledger) LoadWith(cache *RecordCache) (*Contents, error) {
 	c := &Contents{Records: map[string]*topic.Record{}}
 	var outdated []byte
 	row := l.db.QueryRow(`SELECT id, locks, outdated FROM workspace`)
@@ -34,13 +37,14 @@ func (l *Ledger) Load() (*Contents, error) {
 		return nil, l.explain(errDamaged)
 	}
 	err := l.eachRow(func(rows *sql.Rows) error {
+		var path string
 		var record sql.RawBytes
-		r := new(topic.Record)
-		if err := rows.Scan(&r.Path, &record); err != nil {
+		if err := rows.Scan(&path, &record); err != nil {
 			return err
 		}
-		if err := json.Unmarshal(record, r); err != nil {
-			return fmt.Errorf("%w: %s", errDamaged, r.Path)
+		r, err := cache.decode(path, record)
+		if err != nil {
+			return err
 		}
 		c.Records[r.Path] = r
 		return nil

@@ -7,6 +7,7 @@ package lockfile
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -49,6 +50,9 @@ type Entry struct {
 	Sheet string     `json:"sheet,omitempty"`
 	// Sentences is the text that Evidence is the hash of. With it, a clone knows which facts the article rests on.
 	Sentences json.RawMessage `json:"sentences,omitempty"`
+
+	// Line is the entry as Contents.Unparsed has it. If it is set, it is written in place of the other fields.
+	Line string `json:"-"`
 }
 
 // NewEntry makes the line for the topic at a path.
@@ -110,6 +114,8 @@ type Contents struct {
 	Posts    []topic.Post // sorted
 	// Approved has the texts that were the last of their topics to be approved, and have been replaced since.
 	Approved []string
+	// Unparsed holds, by path, the lines that ReadToRewrite left out of Entries.
+	Unparsed map[string]string
 }
 
 // Read parses the workspace's lock file. It returns nothing if the file is missing, or if it has the hash known,
@@ -133,6 +139,41 @@ func Read(workspace string, known topic.Hash) (_ Contents, err error) {
 		}
 	}
 	return parse(f)
+}
+
+// ReadToRewrite is Read for a caller that will write the file again. Even a file with the hash known has lines that
+// the ledger lacks, such as those of other people's unpublished topics. So only its passed articles stay unparsed.
+func ReadToRewrite(workspace string, known topic.Hash) (Contents, error) {
+	content, err := os.ReadFile(filepath.Join(workspace, Name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return Contents{}, nil
+	}
+	if err != nil {
+		return Contents{}, err
+	}
+	if known == topic.NoText || topic.SumBytes(content) != known {
+		return parse(bytes.NewReader(content))
+	}
+	unparsed := map[string]string{}
+	var rest strings.Builder
+	for line := range strings.Lines(string(content)) {
+		if path, ok := passedArticle(line); ok {
+			unparsed[path] = line
+		} else {
+			rest.WriteString(line)
+		}
+	}
+	c, err := parse(strings.NewReader(rest.String()))
+	c.Unparsed = unparsed
+	return c, err
+}
+
+// passedArticle returns the path of a line that Text wrote for an article with a passing verdict.
+// It reports false for any other line, and for a path that JSON had to escape.
+func passedArticle(line string) (path string, ok bool) {
+	rest, isEntry := strings.CutPrefix(line, `{"path":"`)
+	path, rest, _ = strings.Cut(rest, `"`)
+	return path, isEntry && strings.HasPrefix(rest, `,"verdict":"`+string(topic.Pass)) && !strings.Contains(path, `\`)
 }
 
 func parse(r io.Reader) (c Contents, err error) {
@@ -202,7 +243,7 @@ func (c Contents) Text() (string, error) {
 	slices.SortFunc(c.Disputes, topic.CompareDisputes)
 	slices.SortFunc(c.Cards, func(a, b Card) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Substance, b.Substance)) })
 	var text strings.Builder
-	text.Grow(len(c.Entries) * 320)
+	text.Grow(len(c.Entries) * 512)
 	text.WriteString(header)
 	out := json.NewEncoder(&text)
 	out.SetEscapeHTML(false)
@@ -219,6 +260,10 @@ func (c Contents) Text() (string, error) {
 	}
 	for i := range c.Entries {
 		text.WriteByte('\n')
+		if line := c.Entries[i].Line; line != "" {
+			text.WriteString(line)
+			continue
+		}
 		err = errors.Join(err, out.Encode(&c.Entries[i]))
 	}
 	for i := range c.Posts {

@@ -26,7 +26,7 @@ func serveAtScale(w *Workspace, n int) {
 }
 
 // BenchmarkServe reports the median time of each page beside that of an idle audit. A ruling and the first page after
-// a change open the workspace anew, and should take no longer than the audit. Any other page should take a fifth.
+// a change should take no longer than the audit. Any other page should take a fifth.
 func BenchmarkServe(b *testing.B) { atEachWidth(b, benchmarkServe) }
 
 func benchmarkServe(b *testing.B, n int) {
@@ -47,7 +47,7 @@ func benchmarkServe(b *testing.B, n int) {
 		seen := s.field("/topic?name="+name, "seen")
 		clock("ruling", func() { s.post(true, "/decide", "act", "accept", "topic", name, "seen", seen) })
 		clock("after-a-change", func() { s.get(200, "/") })
-		// Each page is asked for once a round, so none is served from what it worked out before.
+		// Each page is asked for once a round, in any order, so none is served from an earlier visit.
 		for name, path := range map[string]string{"overview": "/", "inbox": "/inbox",
 			"topics": fmt.Sprint("/topics?page=", n/200+1), "search": "/topics?q=t99",
 			"topic": "/topic?name=t009", "cards": "/cards", "card": "/card?name=card1", "charts": "/charts",
@@ -55,6 +55,8 @@ func benchmarkServe(b *testing.B, n int) {
 			clock(name, func() { s.get(200, path) })
 		}
 		clock("card-preview", func() { s.post(true, "/card/preview", "card", "card1", "text", Birch) })
+		w.Append("factcards/card1.md", "<!-- Saved by another program. -->\n")
+		clock("after-a-save", func() { s.get(200, "/") })
 		clock("inbox-command", func() { w.Batch(0, "inbox") })
 		clock("audit-command", func() { w.Batch(1, "audit") })
 	}

@@ -63,7 +63,7 @@ func (s *Server) dismissGap(form url.Values) (reply, error) {
 	if fact == "" { // which would stand for all of the topic's gaps
 		return reply{}, errors.New("the form names no gap; load the page again")
 	}
-	err := s.cache.use(workspace.Writing, func(w *workspace.Workspace) error {
+	err := s.cache.rule(func(w *workspace.Workspace) error {
 		topics, err := w.Find(form.Get("topic"))
 		if err == nil {
 			_, err = inbox.DismissGaps(w, topics, fact)

@@ -37,7 +37,7 @@ func (s *Server) applyRuling(form url.Values) (reply, error) {
 		return reply{}, errors.New("a ruling must name the text that was read; load the page again")
 	}
 	var done *inbox.Result
-	err := s.cache.use(workspace.Writing, func(w *workspace.Workspace) (err error) {
+	err := s.cache.rule(func(w *workspace.Workspace) (err error) {
 		done, err = inbox.Apply(w, ruling)
 		return err
 	})
@@ -78,7 +78,7 @@ func disputeVersion(w *workspace.Workspace, card string) topic.Hash {
 }
 
 func (s *Server) dismiss(card string, seen topic.Hash) (rep reply, err error) {
-	err = s.cache.use(workspace.Writing, func(w *workspace.Workspace) error {
+	err = s.cache.rule(func(w *workspace.Workspace) error {
 		if seen != disputeVersion(w, card) {
 			return errors.New("the dispute has changed since you read it, so nothing was ruled; read it again")
 		}
@@ -120,7 +120,7 @@ func (s *Server) undo(form url.Values) (reply, error) {
 	if err != nil || undo == nil {
 		return reply{}, errors.New("that ruling can no longer be undone")
 	}
-	if err := s.cache.use(workspace.Writing, undo.Apply); err != nil {
+	if err := s.cache.rule(undo.Apply); err != nil {
 		return reply{}, err
 	}
 	delete(s.undos.byNumber, number)

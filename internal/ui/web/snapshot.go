@@ -48,7 +48,8 @@ func (s *snapshot) withLedger(do func() error) error {
 
 // A cache spares each page the opening of the workspace, which reads every article.
 type cache struct {
-	load func() (workspace.Source, error)
+	load  func() (workspace.Source, error)
+	files workspace.Cache
 
 	mu       sync.Mutex
 	last     *snapshot
@@ -111,6 +112,7 @@ func (c *cache) newSnapshot(old *snapshot) *snapshot {
 	if err != nil {
 		return &snapshot{src: old.src, err: err}
 	}
+	src.Cache = &c.files
 	return &snapshot{src: src, fingerprint: fingerprint(src)}
 }
 
@@ -122,6 +124,10 @@ func (s *snapshot) open() *snapshot {
 	defer func() {
 		s.at = time.Now()
 		s.took = s.at.Sub(began)
+		if s.err == nil && s.took > quickOpen {
+			// The charts of a large workspace are then ready when a person asks for them, and that page tells any error.
+			go func() { _, _ = s.stats() }()
+		}
 	}()
 	s.stats = sync.OnceValues(func() (*stats.Report, error) { return report.Measure(s.src.Config) })
 	src := s.src
@@ -159,6 +165,20 @@ func (c *cache) use(access workspace.Access, do func(*workspace.Workspace) error
 		return err
 	}
 	return workspace.Use(src, access, do)
+}
+
+// rule is use for a person's ruling, which reads the text that it is about, and so can trust the cache for the others.
+func (c *cache) rule(do func(*workspace.Workspace) error) error {
+	src, err := c.load()
+	if err != nil {
+		return err
+	}
+	src.Cache = &c.files
+	if err := workspace.Use(src, workspace.Writing, do); err != nil {
+		c.files.ForgetArticles() // the cause may be a file that changed, and kept its size and time
+		return err
+	}
+	return nil
 }
 
 // fingerprint changes with the workspace's files, and with the date, since cards expire.
