@@ -6,7 +6,7 @@ LDFLAGS_GO := -s -w -X main.version=$(VERSION) -X batchwright/internal/agent/rem
 # SQLite needs cgo. Without it the build succeeds, and the first run fails.
 export CGO_ENABLED := 1
 
-.PHONY: bin/batch bin/batch-temporal build demo rehearsal install test test-faults test-stories test-presets test-sdks test-temporal test-wordpress lint bench release help
+.PHONY: bin/batch bin/batch-temporal build demo rehearsal tutorial install test test-faults test-stories test-presets test-sdks test-temporal test-wordpress lint bench release help
 
 build: bin/batch bin/batch-temporal ## build bin/batch, and bin/batch-temporal, which it starts to reach remote workers
 
@@ -19,6 +19,9 @@ demo: bin/batch ## watch a batch against a rehearsal model; needs no key
 
 rehearsal: ## serve a scripted model and site for docs/tutorial.md; needs no key
 	@go run ./cmd/demo -serve $(or $(PORT),8765)
+
+tutorial: ## write what the commands print today into docs/tutorial.md
+	go test ./internal/test/e2e -run TestTutorial -count 1 -args -update-tutorial
 
 install: build ## put both executables in BINDIR
 	mkdir -p '$(BINDIR)'

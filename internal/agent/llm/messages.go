@@ -12,7 +12,7 @@ import (
 )
 
 // anthropicVersion is the version of the Messages API that this file speaks. Anthropic's SDK is not used,
-// because it would slow the start of every command: see docs/reference/providers.md.
+// because it would slow the start of every command: see docs/design.md.
 const anthropicVersion = "2023-06-01"
 
 type messagesBody struct {

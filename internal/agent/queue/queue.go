@@ -2,8 +2,8 @@
 //
 // Place adds a turn to the pending requests. One background goroutine (loop.go) has the submitter gather
 // the pending requests into jobs and submit them, and the poller follow the jobs and store their answers. Each step is
-// written to the ledger before the provider is called, so a later run can resume any job. docs/reference/queue.md describes the
-// behaviour.
+// written to the ledger before the provider is called, so a later run can resume any job.
+// docs/reference/queue.md describes the behaviour.
 package queue
 
 import (

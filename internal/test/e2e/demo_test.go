@@ -4,16 +4,25 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"batchwright/internal/test/scripted"
 )
 
+var buildDemo = sync.OnceValues(func() (string, error) {
+	root, err := findRoot()
+	if err != nil {
+		return "", err
+	}
+	return compile(root, "demo")
+})
+
 // The demo runs on a copy of the example that is set up as for a real model, which here is the
 // test's own, so any request that it gets would have cost money.
 func TestDemoRehearsesAndCannotSpend(t *testing.T) {
 	t.Parallel()
-	demo, err := compile(Root(t), "demo")
+	demo, err := buildDemo()
 	w := New(t).Elsewhere()
 	w.must(err)
 	config, err := os.ReadFile(filepath.Join(Root(t), "config.yaml"))

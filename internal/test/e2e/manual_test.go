@@ -1,26 +1,31 @@
 package e2e
 
 import (
+	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 )
 
-// manual returns the README and each page of the manual, by name.
+// manual returns the README and each page of the manual, by its path in the repository.
 func manual(t *testing.T) map[string]string {
-	names, err := filepath.Glob(filepath.Join(Root(t), "docs", "*.md"))
-	if err != nil || len(names) == 0 {
-		t.Fatal("no manual:", err)
-	}
 	pages := map[string]string{}
-	for _, name := range append(names, filepath.Join(Root(t), "README.md")) {
-		text, err := os.ReadFile(name)
-		if err != nil {
-			t.Fatal(err)
+	repository := os.DirFS(Root(t))
+	for _, pattern := range []string{"README.md", "docs/*.md", "docs/reference/*.md"} {
+		names, err := fs.Glob(repository, pattern)
+		if err != nil || len(names) == 0 {
+			t.Fatalf("no page matches %s: %v", pattern, err)
 		}
-		pages[filepath.Base(name)] = string(text)
+		for _, name := range names {
+			text, err := fs.ReadFile(repository, name)
+			if err != nil {
+				t.Fatal(err)
+			}
+			pages[name] = string(text)
+		}
 	}
 	return pages
 }
@@ -57,7 +62,7 @@ func TestManualExamplesRun(t *testing.T) {
 				t.Parallel()
 				w := New(t, "dns", "tls")
 				w.Configure("approve: all")
-				if w.Run(1); name != "inbox.md" {
+				if w.Run(1); name != "docs/inbox.md" {
 					w.Batch(0, "accept", "dns", "tls")
 				}
 				for line := range strings.Lines(block) {
@@ -99,12 +104,57 @@ func TestManualNamesWhatExists(t *testing.T) {
 	}
 }
 
+// The product's own check follows each relative link and anchor. A lead about a link counts as a fault here.
 func TestManualLinksLeadSomewhere(t *testing.T) {
 	t.Parallel()
-	cmd := New(t).Command(Binary(t), "check", "--errors",
-		filepath.Join(Root(t), "README.md"), filepath.Join(Root(t), "docs"))
-	cmd.Dir = t.TempDir() // outside any workspace
-	if out, err := cmd.CombinedOutput(); err != nil {
-		t.Errorf("%v\n%s", err, out)
+	outside := New(t).Elsewhere()
+	root := Root(t)
+	var checked struct {
+		Findings []struct{ Path, Check, Severity, Message string }
+	}
+	outside.Batch(AnyExit, "check", "--json", filepath.Join(root, "README.md"), filepath.Join(root, "CHANGELOG.md"),
+		filepath.Join(root, "docs")).Decode(&checked)
+	for _, f := range checked.Findings {
+		if f.Severity == "error" || f.Check == "link" {
+			t.Errorf("%s: %s", f.Path, f.Message)
+		}
+	}
+}
+
+func TestManualIndexListsEveryPage(t *testing.T) {
+	t.Parallel()
+	pages := manual(t)
+	for name := range pages {
+		link := "](" + strings.TrimPrefix(name, "docs/") + ")"
+		if path.Base(name) != "README.md" && !strings.Contains(pages["docs/README.md"], link) {
+			t.Errorf("docs/README.md has no link to %s", name)
+		}
+	}
+}
+
+// Messages, comments and configuration files send their readers to pages of the manual.
+func TestManualHasEveryPageThatTheCodeNames(t *testing.T) {
+	t.Parallel()
+	pages := manual(t)
+	repository := os.DirFS(Root(t))
+	mention := regexp.MustCompile(`(?:^|[^/\w])(docs/[\w/.-]+\.md)`)
+	isSource := regexp.MustCompile(`(\.(go|yaml|yml|sh|js|html)|Makefile)$`)
+	mentions := 0
+	err := fs.WalkDir(repository, ".", func(name string, _ fs.DirEntry, err error) error {
+		if err != nil || !isSource.MatchString(name) || strings.HasSuffix(name, "_test.go") ||
+			strings.Contains(name, "testdata/") {
+			return err
+		}
+		text, err := fs.ReadFile(repository, name)
+		for _, match := range mention.FindAllStringSubmatch(string(text), -1) {
+			mentions++
+			if pages[match[1]] == "" {
+				t.Errorf("%s names %s, which does not exist", name, match[1])
+			}
+		}
+		return err
+	})
+	if err != nil || mentions == 0 {
+		t.Errorf("found %d mentions of the manual: %v", mentions, err)
 	}
 }
