@@ -2,6 +2,7 @@ package inbox
 
 import (
 	"fmt"
+	"slices"
 
 	"batchwright/internal/topic"
 	"batchwright/internal/workspace"
@@ -26,4 +27,28 @@ func Dismiss(w *workspace.Workspace, cardName string) ([]topic.Dispute, error) {
 		r.log("", ActDismiss, d.Card+": "+d.Quote)
 	}
 	return dismissed, r.finish()
+}
+
+// DismissalName tells a dismissal from every other in the workspace.
+func DismissalName(d topic.Dispute) string { return string(topic.Sum(d.Card, d.Fact)) }
+
+// UndoDismissals opens the disputes again whose dismissals have these names.
+func UndoDismissals(w *workspace.Workspace, names []string) error {
+	r, err := newRecorder(w)
+	if err != nil {
+		return err
+	}
+	for _, dismissal := range w.Store.Disputes.All() {
+		if !slices.Contains(names, DismissalName(dismissal)) {
+			continue
+		}
+		if d, stood := w.Store.Disputes.Reopen(dismissal); stood {
+			r.change.Disputes = append(r.change.Disputes, d)
+			r.log("", actUndo, d.Card+": "+d.Quote)
+		}
+	}
+	if len(r.change.Disputes) < len(names) {
+		return ErrUndoTooLate
+	}
+	return r.finish()
 }

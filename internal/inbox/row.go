@@ -3,6 +3,7 @@ package inbox
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 
@@ -73,10 +74,23 @@ func SaveRow(w *workspace.Workspace, row Row, values map[string]string) (path st
 			return "", err
 		}
 	}
+	return saved.Path, saveSheet(w, edited)
+}
+
+// RemoveBadRow takes a row that is no topic out of the sheet, and changes nothing else.
+func RemoveBadRow(w *workspace.Workspace, row Row) error {
+	edited, err := w.Sheet.Edit(sheet.Edit{Remove: []int{row.Number}}, w.SheetOptions())
+	if err != nil {
+		return fmt.Errorf("nothing was changed, since the sheet would be left with this problem:\n%w", err)
+	}
+	return saveSheet(w, edited)
+}
+
+func saveSheet(w *workspace.Workspace, edited sheet.Edited) error {
 	file, err := filepath.EvalSymlinks(w.Sheet.File)
 	if err != nil {
-		return "", err
+		return err
 	}
 	unchanged := func(content []byte) bool { return bytes.Equal(content, edited.Before) }
-	return saved.Path, durable.WriteFile(file, string(edited.After), unchanged)
+	return durable.WriteFile(file, string(edited.After), unchanged)
 }

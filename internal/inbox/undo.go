@@ -4,37 +4,51 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
 
+	"batchwright/internal/storage/durable"
 	"batchwright/internal/topic"
 	"batchwright/internal/workspace"
 )
 
-// An Undo holds what it takes to take one ruling back. It lasts only as long as the program that ruled.
+// An Undo holds what it takes to take one ruling on a topic back. The ledger does not, since a ruling replaces the
+// topic's record there.
 type Undo struct {
-	Topic string // its name; "" for a dismissal
+	Path    string          `json:"path"`
+	Record  json.RawMessage `json:"record"`  // before the ruling, as the ledger stores it
+	Article string          `json:"article"` // the file before the ruling, or "" if there was none
+	Draft   string          `json:"draft"`
 
-	path    string
-	record  []byte // the topic's record before the ruling, as the ledger stores it
-	article string // the file before the ruling, or "" if there was none
-	draft   string
-	after   topic.Hash // the Subject's Version that the ruling left
-	turns   int
-
-	dismissed []topic.Dispute
+	name topic.Hash
 }
 
-// UndoOfDismissal returns the Undo of what Dismiss returned.
-func UndoOfDismissal(dismissed []topic.Dispute) *Undo { return &Undo{dismissed: dismissed} }
+const (
+	undoFolder = "rulings" // in the workspace's state folder
+	maxUndos   = 200
+)
+
+// undoName names the state that a ruling left. Once a person or a run changes the topic, no Undo has its name.
+func undoName(t *workspace.Topic, subject Subject) topic.Hash {
+	return topic.Sum(t.Path, string(subject.Version), strconv.Itoa(t.Turns))
+}
+
+func undoFile(w *workspace.Workspace, name topic.Hash) string {
+	return filepath.Join(workspace.StatePath(w.Config, undoFolder), string(name)+".json")
+}
 
 func actWithUndo(w *workspace.Workspace, t *workspace.Topic, ruling Ruling) (string, *Undo, error) {
 	if t == nil {
 		return "", nil, fmt.Errorf("%s left the sheet just now", ruling.Topic)
 	}
-	u := &Undo{Topic: t.Name, path: t.Path, turns: t.Turns}
+	u := &Undo{Path: t.Path}
 	var recordErr, articleErr, draftErr error
-	u.record, recordErr = json.Marshal(t.Record)
-	u.article, articleErr = w.Output.Article(t)
-	u.draft, draftErr = w.Drafts.Text(t)
+	u.Record, recordErr = json.Marshal(t.Record)
+	u.Article, articleErr = w.Output.Article(t)
+	u.Draft, draftErr = w.Drafts.Text(t)
 	if err := errors.Join(recordErr, articleErr, draftErr); err != nil {
 		return "", nil, err
 	}
@@ -43,34 +57,81 @@ func actWithUndo(w *workspace.Workspace, t *workspace.Topic, ruling Ruling) (str
 		return "", nil, err
 	}
 	subject, err := SubjectOf(w, t)
-	u.after = subject.Version
+	u.name = undoName(t, subject)
 	return did, u, err
 }
 
-var errUndoTooLate = errors.New("that has changed since your ruling, so nothing was undone")
+// Keep stores the Undo, and returns the name by which UndoRuling takes it. Only the latest are kept.
+func (u *Undo) Keep(w *workspace.Workspace) (topic.Hash, error) {
+	content, err := json.Marshal(u)
+	if err != nil {
+		return topic.NoText, err
+	}
+	file := undoFile(w, u.name)
+	if err := durable.WriteFile(file, string(content), func([]byte) bool { return true }); err != nil {
+		return topic.NoText, err
+	}
+	return u.name, removeOldestUndos(filepath.Dir(file))
+}
 
-// Apply takes the ruling back, unless a person or a run has changed its subject since.
-func (u *Undo) Apply(w *workspace.Workspace) error {
-	r, err := newRecorder(w)
+func removeOldestUndos(folder string) error {
+	dir, err := os.Open(folder)
 	if err != nil {
 		return err
 	}
-	if u.path == "" {
-		return r.reopen(u.dismissed)
+	files, err := dir.Readdir(0)
+	err = errors.Join(err, dir.Close())
+	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	for _, old := range files[min(maxUndos, len(files)):] {
+		err = errors.Join(err, os.Remove(filepath.Join(folder, old.Name())))
 	}
-	t := w.AtPath(u.path)
+	return err
+}
+
+// KeptUndo returns the name of the Undo of the ruling that left the topic as it is, or topic.NoText if none is kept.
+func KeptUndo(w *workspace.Workspace, t *workspace.Topic, subject Subject) topic.Hash {
+	name := undoName(t, subject)
+	if _, err := os.Stat(undoFile(w, name)); err != nil {
+		return topic.NoText
+	}
+	return name
+}
+
+// ErrUndoTooLate means that what a ruling left has changed, or that the ruling has been undone already.
+var ErrUndoTooLate = errors.New("that has changed since your ruling, so nothing was undone")
+
+// UndoRuling takes back the ruling on the topic at a path whose Undo was kept under that name.
+func UndoRuling(w *workspace.Workspace, path string, name topic.Hash) error {
+	t := w.AtPath(path)
 	if t == nil {
-		return errUndoTooLate
+		return ErrUndoTooLate
 	}
 	subject, err := SubjectOf(w, t)
 	if err != nil {
 		return err
 	}
-	if subject.Version != u.after || t.Turns != u.turns {
-		return errUndoTooLate
+	if name == topic.NoText || name != KeptUndo(w, t, subject) {
+		return ErrUndoTooLate
 	}
+	file := undoFile(w, name)
+	content, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	var u Undo
 	before := new(topic.Record)
-	if err := json.Unmarshal(u.record, before); err != nil {
+	if json.Unmarshal(content, &u) != nil || json.Unmarshal(u.Record, before) != nil {
+		return fmt.Errorf("%s is damaged, so the ruling cannot be undone", w.Display(file))
+	}
+	if err := u.apply(w, t, before); err != nil {
+		return err
+	}
+	return os.Remove(file)
+}
+
+func (u *Undo) apply(w *workspace.Workspace, t *workspace.Topic, before *topic.Record) error {
+	r, err := newRecorder(w)
+	if err != nil {
 		return err
 	}
 	if err := u.restoreArticle(w, t, before); err != nil {
@@ -78,28 +139,28 @@ func (u *Undo) Apply(w *workspace.Workspace) error {
 	}
 	t.Person().Revert(before)
 	r.record(t, actUndo, "")
-	if u.draft == "" {
+	if u.Draft == "" {
 		return r.finish()
 	}
-	r.change.Texts = append(r.change.Texts, u.draft)
+	r.change.Texts = append(r.change.Texts, u.Draft)
 	if err := r.finish(); err != nil {
 		return err
 	}
-	return w.Drafts.Write(t, u.draft)
+	return w.Drafts.Write(t, u.Draft)
 }
 
 func (u *Undo) restoreArticle(w *workspace.Workspace, t *workspace.Topic, before *topic.Record) error {
 	now, err := w.Output.Article(t)
-	if err != nil || now == u.article {
+	if err != nil || now == u.Article {
 		return err
 	}
 	if t.AwaitsPublishing() || t.Modified() {
-		return errUndoTooLate // the file is not one that the ruling wrote
+		return ErrUndoTooLate // the file is not one that the ruling wrote
 	}
 	withdrawal := &workspace.Withdrawal{
 		Topic:          t,
 		Current:        t.File.Hash,
-		EarlierText:    u.article,
+		EarlierText:    u.Article,
 		EarlierVerdict: before.Published,
 	}
 	if err := w.Publisher.Withdraw([]*workspace.Withdrawal{withdrawal}); err != nil {
@@ -109,16 +170,4 @@ func (u *Undo) restoreArticle(w *workspace.Workspace, t *workspace.Topic, before
 		return savedMeanwhile(t)
 	}
 	return nil
-}
-
-func (r *recorder) reopen(dismissed []topic.Dispute) error {
-	for _, dismissal := range dismissed {
-		d, stood := r.w.Store.Disputes.Reopen(dismissal)
-		if !stood {
-			return errUndoTooLate
-		}
-		r.change.Disputes = append(r.change.Disputes, d)
-		r.log("", actUndo, d.Card+": "+d.Quote)
-	}
-	return r.finish()
 }

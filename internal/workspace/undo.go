@@ -8,12 +8,34 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"batchwright/internal/topic/history"
 )
 
 // UndoSummary is what Workspace.Finished says of an undo.
 const UndoSummary = "Undo"
+
+// A Rearrangement is a rename or a removal that has not been undone.
+type Rearrangement struct {
+	Name    string // tells it from every other
+	Summary string
+	At      time.Time
+}
+
+// LastRearrangement returns the one that Undo would reverse. Its Name is "" if there is none.
+func LastRearrangement(w *Workspace) (Rearrangement, error) {
+	kept, err := keptJournals(w.Config)
+	if err != nil || len(kept) == 0 {
+		return Rearrangement{}, err
+	}
+	name := kept[len(kept)-1]
+	j, err := readJournal(filepath.Join(StatePath(w.Config, undoFolder), name))
+	if err != nil {
+		return Rearrangement{}, err
+	}
+	return Rearrangement{name, j.Summary, j.Events[0].At}, nil
+}
 
 // Undo reverses the last rename or removal that has not been undone. What people have changed since then stays.
 func Undo(w *Workspace) (Result, error) {

@@ -2,9 +2,12 @@ package e2e
 
 import (
 	"context"
+	"encoding/base64"
+	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"batchwright/internal/test/scripted"
@@ -16,6 +19,8 @@ func TestServeDoesEachJob(t *testing.T) {
 		"a day":    func(t *testing.T, chromium context.Context) { anEditorsDay(t, chromium, New(t)) },
 		"rows":     rowsAreEditedInPlace,
 		"proposal": aProposalIsVerifiedFactByFact,
+		"document": aCardIsMadeFromADocument,
+		"rename":   topicsAreRenamedAndRemoved,
 	})
 }
 
@@ -153,4 +158,72 @@ func aProposalIsVerifiedFactByFact(t *testing.T, chromium context.Context) {
 	card := w.Read("factcards/cedar.md")
 	Is(t, "facts", strings.Count(card, "\n- "), 1)
 	Holds(t, card, "4 kilograms", "verified:")
+}
+
+func aCardIsMadeFromADocument(t *testing.T, chromium context.Context) {
+	w := New(t, "a")
+	const document = "# 锯\n\nIt weighs 4 kilograms.\n"
+	w.Write("downloads/锯 saw.md", document)
+	w.Write("sources/锯 saw.md", "Another document.\n")
+	w.Model.Next(anyRequest, proposes("It weighs 4 kilograms.", "It weighs 4 kilograms.", "It has 12 blades.", "12 blades"))
+	b := openTab(t, chromium, startServing(w), "/cards")
+	b.follow("#from-document")
+	b.write("cedar")
+	b.press(kb.Enter)
+	b.sees("#extract .problem", "Choose a document")
+	b.do(chromedp.SetUploadFiles("[name=document]", []string{filepath.Join(w.Dir, "downloads", "锯 saw.md")}))
+	b.click("#estimate")
+	b.sees("#extract [data-slot]", "Requests")
+	Is(t, "requests for an estimate", w.Model.Count(anyRequest), 0)
+
+	encoded := base64.StdEncoding.EncodeToString([]byte(document))
+	form := []string{"card", "cedar", "document", encoded, "tokens", "1", "document name"}
+	Holds(t, b.s.post(false, "/extract", append(form, "锯 saw.md")...).Error, "nothing was spent")
+	Holds(t, b.s.post(false, "/extract/estimate", append(form, "../spec.md")...).Error, "cannot be the name")
+	Holds(t, b.s.post(false, "/extract/estimate", "card", "cedar", "address", "spec.md").Error, "begins with https://")
+
+	b.click("#propose")
+	b.sees("#toast", "were dropped: 1")
+	b.click("[value=keep]")
+	b.click("#save")
+	b.sees("#toast", "Saved the card cedar")
+	Holds(t, w.Read("factcards/cedar.md"), "4 kilograms", "sources/锯 saw-")
+	Is(t, "the other document", w.Read("sources/锯 saw.md"), "Another document.\n")
+	Is(t, "requests", w.Model.Count(anyRequest), 1)
+	w.Batch(0, "sources")
+}
+
+func topicsAreRenamedAndRemoved(t *testing.T, chromium context.Context) {
+	w := Published(t, "a", "b")
+	w.Append("content/b.md", "\nSee [the other](a.md).\n")
+	b := openTab(t, chromium, startServing(w), "/row?number=2")
+	b.click("[data-opens=rename]")
+	b.retype("#rename [name=slug]", "a", "b")
+	b.confirm()
+	b.sees("#rename .problem", "b.md")
+	b.retype("#rename [name=slug]", "b", "pumps")
+	b.confirm()
+	b.sees("#toast", "Rename a to pumps")
+	Holds(t, w.Article("b"), "(pumps.md)")
+
+	b.open("/row?number=2")
+	b.click("[data-opens=remove]")
+	w.Append("content/pumps.md", "\nKeep it dry.\n")
+	b.confirm()
+	b.sees("#remove .problem", "has changed meanwhile")
+	b.open("/row?number=2")
+	seen := b.eval(`$("#remove [name=seen]").value`)
+	b.click("[data-opens=remove]")
+	b.click("#remove .primary")
+	b.sees("#toast", "Remove pumps")
+	b.s.post(false, "/row/remove", "number", "2", "seen", seen) // b stands in that row by now
+	Is(t, "topics", w.Audit(0).Expected, 1)
+
+	b.open("/topics")
+	undo := b.eval(`$("#rearranged button").value`)
+	b.click("#rearranged button")
+	b.sees("#toast", "Undone: Remove pumps")
+	b.s.post(false, "/undo", "ruling", undo) // which would take the rename back too
+	Holds(t, w.Article("pumps"), "Keep it dry.")
+	Holds(t, w.Article("b"), "(pumps.md)")
 }

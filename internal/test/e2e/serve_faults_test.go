@@ -33,6 +33,7 @@ func TestServeLosesNoWork(t *testing.T) {
 		"edit conflict":  anEditMeetsAChangeOnDisk,
 		"typed text":     typedTextSurvives,
 		"undo":           rulingsCanBeUndone,
+		"undo later":     anUndoOutlastsTheServer,
 		"items stay":     itemsStayInTheInbox,
 		"pages follow":   pagesFollowTheWorkspace,
 		"bad row":        aBadRowLeavesThePagesUp,
@@ -220,6 +221,28 @@ func rulingsCanBeUndone(t *testing.T, chromium context.Context) {
 	Holds(t, w.Article("a"), "Keep it level.")
 }
 
+func anUndoOutlastsTheServer(t *testing.T, chromium context.Context) {
+	w := New(t, "a", "fan:birch")
+	w.Configure("approve: all")
+	w.Model.Always(scripted.Reviewing("fan"), scripted.Dispute("12 kilograms", "It is lighter."))
+	w.Run(1)
+	s := startServing(w)
+	s.post(true, "/decide", "act", "accept", "topic", "a", "seen", s.field("/topic?name=a", "seen"))
+	s.post(true, "/decide", "act", "dismiss", "card", "birch", "seen", s.field("/inbox?card=birch", "seen"))
+	s.Kill()
+
+	b := openTab(t, chromium, startServing(w), "/topic?name=a")
+	undo := b.eval(`$("#undo-ruling").value`)
+	b.click("#undo-ruling")
+	b.sees("#toast", "is undone")
+	b.until(`!$("#undo-ruling")`)
+	b.s.post(false, "/undo", "ruling", undo)
+	b.open("/card?name=birch")
+	b.click(".card-panel [form=undo-form]")
+	b.sees(".case", "It is lighter.")
+	w.Audit(1).Are("needs_person", "card_disputed")
+}
+
 func itemsStayInTheInbox(t *testing.T, chromium context.Context) {
 	w := New(t, "a", "b", "c", "fan:birch")
 	w.Configure("approve: all")
@@ -281,6 +304,11 @@ func aBadRowLeavesThePagesUp(t *testing.T, chromium context.Context) {
 	for _, path := range []string{"/inbox", "/topics", "/topic?name=a", "/cards", "/card?name=alder", "/charts"} {
 		b.s.get(200, path)
 	}
+	b.open("/topic?name=a")
+	b.sees("#mend-first", "nothing can be run or ruled on")
+	b.press("a")
+	b.sees("#toast", "must be mended first")
+	b.follow("#mend-first a")
 	b.sees("#next", `row 4: unknown card "cedar"`, "has no facts")
 	b.follow("[data-mends=card]")
 	b.write(Birch)
@@ -292,6 +320,15 @@ func aBadRowLeavesThePagesUp(t *testing.T, chromium context.Context) {
 	b.confirm()
 	b.sees("#toast", "Saved the card cedar")
 	w.Plans("skip", "skip", "write")
+
+	sheet := w.Read("topics.csv")
+	w.Topics("a", "fan:birch", "saw:cedar", "a")
+	b.open("/")
+	b.follow("[data-mends=row]")
+	b.click("[data-opens=remove]")
+	b.click("#remove .primary")
+	b.sees("#run", "1 to write")
+	Is(t, "the sheet", w.Read("topics.csv"), sheet)
 }
 
 func budgetAndSearch(t *testing.T, chromium context.Context) {

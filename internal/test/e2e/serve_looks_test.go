@@ -26,7 +26,7 @@ func TestServeFitsEveryScreen(t *testing.T) {
 	s := startServing(w)
 	paths := []string{
 		"/", "/inbox", "/inbox?topic=failed", "/topics", "/topic?name=a", "/row?number=2", "/cards", "/card?name=alder",
-		s.firstFact("alder"), "/proposal?name=cedar", "/charts", "/deliver",
+		s.firstFact("alder"), "/extract", "/proposal?name=cedar", "/charts", "/deliver",
 	}
 	for _, screen := range []struct {
 		width                   int64

@@ -76,6 +76,19 @@ func (s *Server) changeHandler(handle handler) http.Handler {
 	})
 }
 
+var errMendFirst = errors.New("nothing was changed, since a row or a card must be mended first; the Overview lists them")
+
+// needingEveryRow words the refusal of a form that cannot be carried out while any row or card is bad.
+func (c *cache) needingEveryRow(handle handler) handler {
+	return func(form url.Values) (reply, error) {
+		rep, err := handle(form)
+		if err != nil && len(c.current(false).problems) > 0 {
+			return reply{}, errMendFirst
+		}
+		return rep, err
+	}
+}
+
 // withSnapshot is for a form that needs no lock on the workspace.
 func (s *Server) withSnapshot(do func(*snapshot) error) error {
 	snap, _, _ := s.currentState() // the error is about the run's progress, which these forms do not need

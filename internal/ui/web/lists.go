@@ -87,6 +87,7 @@ type topicsView struct {
 	Filters            []filter
 	Show, Search, Card string
 	Rows               paged[topicRow]
+	Rearranged         rearrangedView
 }
 
 type topicRow struct {
@@ -122,6 +123,7 @@ func topics(snap *snapshot, _ runView, query url.Values) (any, error) {
 		}
 	}
 	v.Rows = pageOf(rows, pageNumber(query), rowsPerPage)
+	v.Rearranged = recentRearrangement(snap)
 	return v, nil
 }
 

@@ -120,15 +120,17 @@ func nextStep(snap *snapshot, v overviewView) string {
 
 // An inputProblem is one thing that is wrong with the sheet or a card, with the places where it can be mended.
 type inputProblem struct {
-	Text    string
-	Row     string // its number
-	Card    string // that is broken
-	Missing string // the card that the row names, and that does not exist
+	Text     string
+	Row      string // its number
+	Card     string // that is broken
+	Missing  string // the card that the row names, and that does not exist
+	Proposed string // that card, if its facts wait to be verified
 }
 
 var (
-	rowInProblem     = regexp.MustCompile(`^[^:]+: row (\d+): `)
-	missingInProblem = regexp.MustCompile(`unknown card "([^"]+)"`)
+	rowInProblem      = regexp.MustCompile(`^[^:]+: row (\d+): `)
+	missingInProblem  = regexp.MustCompile(`unknown card "([^"]+)"`)
+	proposedInProblem = regexp.MustCompile(`the card "([^"]+)" is only proposed`)
 )
 
 func inputProblems(w *workspace.Workspace) (problems []inputProblem) {
@@ -143,6 +145,9 @@ func inputProblems(w *workspace.Workspace) (problems []inputProblem) {
 		}
 		if match := missingInProblem.FindStringSubmatch(text); match != nil {
 			p.Missing = match[1]
+		}
+		if match := proposedInProblem.FindStringSubmatch(text); match != nil {
+			p.Proposed = match[1]
 		}
 		for _, card := range broken {
 			if strings.Contains(card.Problem, text) {

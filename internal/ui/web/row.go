@@ -7,14 +7,16 @@ import (
 	"strings"
 
 	"batchwright/internal/inbox"
+	"batchwright/internal/topic"
 	"batchwright/internal/workspace"
 )
 
 // A rowView is the editor of a topic's row, which may be new or bad.
 type rowView struct {
 	inbox.Row
-	Seen      string
-	CardNames []string
+	Seen         string
+	SeenWithText topic.Hash // for a rename or a removal
+	CardNames    []string
 }
 
 func rowNumber(values url.Values) int {
@@ -28,7 +30,9 @@ func rowPage(snap *snapshot, _ runView, query url.Values) (any, error) {
 	if row.Number == 0 {
 		v.Row = row.With(map[string]string{"cards": query.Get("cards")})
 	}
-	return v, nil
+	var err error
+	v.SeenWithText, err = versionWithText(snap.Workspace, row)
+	return v, err
 }
 
 func (s *Server) saveRow(form url.Values) (rep reply, err error) {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"strconv"
 
 	"batchwright/internal/inbox"
 	"batchwright/internal/text/words"
@@ -37,14 +36,23 @@ func (s *Server) applyRuling(form url.Values) (reply, error) {
 		return reply{}, errors.New("a ruling must name the text that was read; load the page again")
 	}
 	var done *inbox.Result
+	var undo string
 	err := s.cache.rule(func(w *workspace.Workspace) (err error) {
 		done, err = inbox.Apply(w, ruling)
-		return err
+		if err != nil || done.Undo == nil {
+			return err
+		}
+		name, err := done.Undo.Keep(w)
+		if err != nil {
+			return fmt.Errorf("the ruling is made, and cannot be undone: %w", err)
+		}
+		undo = undoOfRuling(done.Undo.Path, name)
+		return nil
 	})
 	if err != nil {
 		return explainRefusal(ruling, err), err
 	}
-	rep := reply{did: done.Did, Undo: s.undos.add(done.Undo)}
+	rep := reply{did: done.Did, Undo: undo}
 	if done.Stale > 0 {
 		rep.did = append(rep.did, fmt.Sprintf("That makes %s stale", words.Count(done.Stale, "article")))
 	}
@@ -85,48 +93,9 @@ func (s *Server) dismiss(card string, seen topic.Hash) (rep reply, err error) {
 		dismissed, err := inbox.Dismiss(w, card)
 		if err == nil {
 			rep.did = []string{"the card stands, and the next run publishes the drafts that it held back"}
-			rep.Undo = s.undos.add(inbox.UndoOfDismissal(dismissed))
+			rep.Undo = undoOfDismissals(dismissed...)
 		}
 		return err
 	})
 	return rep, err
-}
-
-// An undoList holds the latest rulings, which can still be taken back. Server.changing guards it.
-type undoList struct {
-	byNumber map[int]*inbox.Undo
-	last     int
-}
-
-const maxUndos = 50
-
-// add returns the name by which a page asks for the undo, or "" if there is none.
-func (l *undoList) add(undo *inbox.Undo) string {
-	if undo == nil {
-		return ""
-	}
-	if l.byNumber == nil {
-		l.byNumber = map[int]*inbox.Undo{}
-	}
-	l.last++
-	l.byNumber[l.last] = undo
-	delete(l.byNumber, l.last-maxUndos)
-	return strconv.Itoa(l.last)
-}
-
-func (s *Server) undo(form url.Values) (reply, error) {
-	number, err := strconv.Atoi(form.Get("ruling"))
-	undo := s.undos.byNumber[number]
-	if err != nil || undo == nil {
-		return reply{}, errors.New("that ruling can no longer be undone")
-	}
-	if err := s.cache.rule(undo.Apply); err != nil {
-		return reply{}, err
-	}
-	delete(s.undos.byNumber, number)
-	next := s.link("/inbox")
-	if undo.Topic != "" {
-		next = s.link("/topic", "name", undo.Topic)
-	}
-	return reply{did: []string{"your ruling is undone"}, Next: next}, nil
 }

@@ -32,8 +32,8 @@ var files embed.FS
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
-// maxRequest is room for the largest article, percent-encoded.
-const maxRequest = 16 << 20
+// maxRequest is room for the largest source document in base64, and for the largest article, percent-encoded.
+const maxRequest = 48 << 20
 
 // A Server serves one workspace on loopback.
 type Server struct {
@@ -43,9 +43,8 @@ type Server struct {
 	languages languages
 	cache     *cache
 	runner    runner
-	serving   context.Context // ends a delivery when the server ends
-	undos     undoList
-	changing  sync.Mutex // forms change the workspace one at a time
+	serving   context.Context // ends a delivery or an extraction when the server ends
+	changing  sync.Mutex      // forms change the workspace one at a time
 }
 
 // Listen opens the workspace and the port; 0 is any free one.
@@ -70,6 +69,9 @@ func Listen(port int, load func() (workspace.Source, error)) (*Server, error) {
 
 // URL is the address to open, token included.
 func (s *Server) URL() string { return "http://" + s.listener.Addr().String() + s.link("/") }
+
+// A linker is Server.link.
+type linker func(path string, pairs ...string) string
 
 // link makes an address from a path and pairs of keys and values. Each carries the token, because
 // a browser would send a cookie to every other port of this machine too.
@@ -99,6 +101,9 @@ func (s *Server) Serve(ctx context.Context) error {
 }
 
 func (s *Server) routes() http.Handler {
+	rearranging := rearrangeForms{s.cache, s.link}
+	extracting := extractForms{s.cache.load, s.link, s.serving}
+	needingEveryRow := s.cache.needingEveryRow
 	mux := http.NewServeMux()
 	mux.Handle("GET /static/{file}", http.FileServerFS(files))
 	mux.Handle("GET /{$}", s.page("overview", overview))
@@ -109,20 +114,25 @@ func (s *Server) routes() http.Handler {
 	mux.Handle("GET /card", s.page("card", card))
 	mux.Handle("GET /fact", s.page("fact", fact))
 	mux.Handle("GET /row", s.page("row", rowPage))
+	mux.Handle("GET /extract", s.page("extract", extractPage))
 	mux.Handle("GET /proposal", s.page("proposal", proposalPage))
 	mux.Handle("GET /deliver", s.page("deliver", deliverPage))
 	mux.Handle("GET /charts", s.page("charts", charts))
 	mux.Handle("POST /card/preview", s.formHandler(s.previewCard))
 	mux.Handle("POST /card/save", s.changeHandler(s.saveCard))
 	mux.Handle("POST /row/save", s.changeHandler(s.saveRow))
-	mux.Handle("POST /gap/dismiss", s.changeHandler(s.dismissGap))
+	mux.Handle("POST /row/rename", s.changeHandler(needingEveryRow(rearranging.renameTopic)))
+	mux.Handle("POST /row/remove", s.changeHandler(rearranging.removeRow))
+	mux.Handle("POST /extract/estimate", s.changeHandler(extracting.estimate))
+	mux.Handle("POST /extract", s.changeHandler(extracting.extract))
+	mux.Handle("POST /gap/dismiss", s.changeHandler(needingEveryRow(s.dismissGap)))
 	mux.Handle("POST /proposal/settle", s.changeHandler(s.settleProposal))
-	mux.Handle("POST /deliver/plan", s.formHandler(s.planDelivery))
-	mux.Handle("POST /deliver", s.changeHandler(s.deliver))
-	mux.Handle("POST /decide", s.changeHandler(s.applyRuling))
-	mux.Handle("POST /undo", s.changeHandler(s.undo))
-	mux.Handle("POST /run/estimate", s.formHandler(s.estimate))
-	mux.Handle("POST /run", s.changeHandler(s.run))
+	mux.Handle("POST /deliver/plan", s.formHandler(needingEveryRow(s.planDelivery)))
+	mux.Handle("POST /deliver", s.changeHandler(needingEveryRow(s.deliver)))
+	mux.Handle("POST /decide", s.changeHandler(needingEveryRow(s.applyRuling)))
+	mux.Handle("POST /undo", s.changeHandler(needingEveryRow(s.undo)))
+	mux.Handle("POST /run/estimate", s.formHandler(needingEveryRow(s.estimate)))
+	mux.Handle("POST /run", s.changeHandler(needingEveryRow(s.run)))
 	mux.Handle("POST /stop", s.changeHandler(s.stop))
 	return mux
 }

@@ -174,11 +174,11 @@ func (c *cache) rule(do func(*workspace.Workspace) error) error {
 		return err
 	}
 	src.Cache = &c.files
-	if err := workspace.Use(src, workspace.Writing, do); err != nil {
+	err = workspace.Use(src, workspace.Writing, do)
+	if err != nil {
 		c.files.ForgetArticles() // the cause may be a file that changed, and kept its size and time
-		return err
 	}
-	return nil
+	return err
 }
 
 // fingerprint changes with the workspace's files, and with the date, since cards expire.

@@ -24,6 +24,7 @@ type topicView struct {
 	Gaps       []report.Gap
 	CardPanels []cardPanel
 	Options    []inbox.Option
+	Undo       string // names the ruling that left the topic as it is, while that can be undone
 	Then       string // the page that follows a ruling; "" is this one
 
 	DiffTitle string
@@ -57,6 +58,7 @@ func newTopicView(snap *snapshot, t *workspace.Topic) (d *topicView, err error) 
 	if err != nil {
 		return nil, err
 	}
+	d.Undo = undoOfRuling(t.Path, inbox.KeptUndo(snap.Workspace, t, d.Subject))
 	d.Gaps = report.Gaps(snap.Workspace, t)
 	text := d.Subject.Text
 	for _, card := range t.Cards.List {

@@ -48,7 +48,7 @@ settle(Number(sessionStorage.acted ?? 0));
 
 // follow is for a page whose subject has changed. The inbox and an open dialog only say so, since a person is at work.
 function follow(fresh) {
-  const busy = $("dialog[open], #editor, #row, #proposal, #delivery");
+  const busy = $("dialog[open], #editor, #row, #proposal, #extract, #delivery");
   if (!busy && ($("main[data-follows]") || fresh.body.dataset.page === "error" && !$("#changed"))) {
     settle();
     leave("", { message: document.body.dataset.followed });
@@ -120,7 +120,7 @@ addEventListener("keydown", (event) => {
   // Enter in a field would press the form's first button, which may be one that overwrites.
   if (key === "Enter" && !event.isComposing && target.form?.method === "post" && (withControl || target.matches("input"))) {
     event.preventDefault();
-    if (!event.repeat) $("button.primary", target.form)?.click();
+    if (!event.repeat) ($("button.primary", target.form) ?? $("button[data-first]", target.form))?.click();
     return;
   }
   if (isTyping(event)) return;

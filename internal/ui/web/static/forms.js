@@ -4,7 +4,7 @@
 // A form with data-keeps is stored under that name at each change. Its data-kept fields are stored too: they name
 // the version that the text was typed on, so that saving it later still meets a conflict.
 const storageKey = (form) => `${document.body.dataset.storage} ${form.dataset.keeps}`;
-const typedFields = (form) => $$("textarea, input:not([type=hidden], [type=checkbox])", form);
+const typedFields = (form) => $$("textarea, input:not([type=hidden], [type=checkbox], [type=file])", form);
 
 function keep(form) {
   const typed = typedFields(form);
@@ -35,9 +35,32 @@ function restore(form) {
   $(".restored", form).hidden = false;
 }
 
+function asBase64(file) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result.slice(reader.result.lastIndexOf(",") + 1));
+    reader.onerror = reject;
+    reader.readAsDataURL(file);
+  });
+}
+
+// encode gives a chosen file as two fields: its content in base64, and its name.
+async function encode(form, submitter) {
+  const body = new URLSearchParams();
+  for (const [name, value] of new FormData(form, submitter)) {
+    if (typeof value === "string") {
+      body.append(name, value);
+    } else if (value.name) {
+      body.append(name, await asBase64(value));
+      body.append(`${name} name`, value.name);
+    }
+  }
+  return body;
+}
+
 async function post(address, form, submitter) {
   try {
-    const response = await fetch(address, { method: "POST", body: new URLSearchParams(new FormData(form, submitter)) });
+    const response = await fetch(address, { method: "POST", body: await encode(form, submitter) });
     return await response.json();
   } catch {
     return { error: document.body.dataset.noAnswer };
@@ -121,6 +144,7 @@ function tellRoom(note) {
 
 addEventListener("input", ({ target }) => {
   if (target.form?.dataset.keeps) keep(target.form);
+  if (target.form?.id === "extract") $("[data-slot]", target.form).replaceChildren(); // that estimate was for another source
   if (target.dataset.maxBytes) tellRoom(target);
   if (target.id === "budget") {
     const budget = target.valueAsNumber;
