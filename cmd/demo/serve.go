@@ -23,9 +23,11 @@ func serve(port int) error {
 	routes.Handle("/v1/", model)
 	routes.Handle("/", &site{address: address})
 
-	fmt.Printf("The rehearsal model is at %s/v1\n", address)
-	fmt.Printf("The rehearsal site is at %s\n", address)
-	fmt.Println("Both are scripted, cost nothing and keep nothing. Ctrl-C ends them.")
+	_, err = fmt.Printf("The rehearsal model is at %[1]s/v1\nThe rehearsal site is at %[1]s\n"+
+		"Both are scripted, cost nothing and keep nothing. Ctrl-C ends them.\n", address)
+	if err != nil {
+		return err
+	}
 	server := &http.Server{Handler: routes, ReadHeaderTimeout: time.Minute}
 	return server.Serve(listener)
 }
