@@ -20,9 +20,6 @@ func (j *job) suspend() error {
 	j.draft.text = ""
 	j.draft.inFile = ""
 	// A part of a string keeps all of it in memory.
-	for i := range j.report.Findings {
-		j.report.Findings[i].Quote = strings.Clone(j.report.Findings[i].Quote)
-	}
 	for i := range j.report.Links {
 		j.report.Links[i] = strings.Clone(j.report.Links[i])
 	}

@@ -61,6 +61,9 @@ type Page struct {
 	// Sources, if set, take the place of Cards and Given in the figure check, which then parses no card again.
 	Sources *evidence.Sources
 
+	// ErrorsOnly skips the checks that could report nothing but leads.
+	ErrorsOnly bool
+
 	// ByAgent says that an agent wrote or edited Text. Then only the waivers that are also
 	// in Before count, and any other is an error that no setting or waiver removes.
 	ByAgent bool
@@ -129,7 +132,8 @@ func inspect(page Page, site *Site) *pageChecker {
 	p.result.Sketch = sketch(p.document)
 	p.checkWaivers()
 	for _, c := range allChecks {
-		if c.run != nil && p.setting(c) != off {
+		needless := page.ErrorsOnly && c.leadsOnly && p.setting(c) != Error
+		if c.run != nil && p.setting(c) != off && !needless {
 			p.running = c
 			c.run(p)
 		}

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -34,9 +33,7 @@ func checkCommand(a *app) *cobra.Command {
 	sheet := sheetFlag(cmd)
 	errorsOnly := cmd.Flags().Bool("errors", false, "list errors only")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		if os.Getenv("GOGC") == "" { // checking keeps little and discards much, so collecting less often is cheap
-			debug.SetGCPercent(300)
-		}
+		setGCPercent(checkGCPercent)
 		r, err := a.check(cmd.Context(), paths, *sheet, cmd.Flags().Changed("config"))
 		if err != nil {
 			return err

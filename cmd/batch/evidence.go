@@ -27,7 +27,7 @@ func evidenceCommand(a *app) *cobra.Command {
 	sheet := sheetFlag(cmd)
 	fact := cmd.Flags().String("fact", "", "list only the sentences that rest on this fact, given as `CARD:LINE` or CARD:WORDS")
 	cmd.RunE = func(_ *cobra.Command, names []string) error {
-		return a.withWorkspace(*sheet, workspace.Reading, func(w *workspace.Workspace) error {
+		return a.withTopics(*sheet, names, func(w *workspace.Workspace) error {
 			traces, err := traceTopics(w, names, *fact)
 			if err != nil {
 				return err

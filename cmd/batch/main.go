@@ -159,7 +159,17 @@ func (a *app) withWorkspace(sheet string, access workspace.Access, do func(*work
 	if err != nil {
 		return err
 	}
+	setGCPercent(workspaceGCPercent)
 	return workspace.Use(src, access, do)
+}
+
+// withTopics is withWorkspace for a command that only tells of the named topics.
+func (a *app) withTopics(sheet string, names []string, do func(*workspace.Workspace) error) error {
+	src, err := a.source(sheet)
+	if err != nil {
+		return err
+	}
+	return workspace.UseTopics(src, names, do)
 }
 
 // source loads the configuration, and names the workspace that it belongs to.

@@ -18,7 +18,7 @@ func renameCommand(a *app) *cobra.Command {
 	}
 	sheet := sheetFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		return a.rearrange(*sheet, workspace.RenameSummary(args[0], args[1]),
+		return a.rearrange(*sheet, workspace.RenameSummary(args[0], args[1]), linksChanged,
 			func(w *workspace.Workspace) (workspace.Result, error) {
 				topics, err := w.Find(args[0])
 				if err != nil {
@@ -40,13 +40,14 @@ func removeCommand(a *app) *cobra.Command {
 	}
 	sheet := sheetFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, names []string) error {
-		return a.rearrange(*sheet, workspace.RemoveSummary(names), func(w *workspace.Workspace) (workspace.Result, error) {
-			topics, err := w.Find(names...)
-			if err != nil {
-				return workspace.Result{}, err
-			}
-			return workspace.Remove(w, topics)
-		})
+		return a.rearrange(*sheet, workspace.RemoveSummary(names), linksRemoved,
+			func(w *workspace.Workspace) (workspace.Result, error) {
+				topics, err := w.Find(names...)
+				if err != nil {
+					return workspace.Result{}, err
+				}
+				return workspace.Remove(w, topics)
+			})
 	}
 	return cmd
 }
@@ -60,14 +61,20 @@ func undoCommand(a *app) *cobra.Command {
 	}
 	sheet := sheetFlag(cmd)
 	cmd.RunE = func(*cobra.Command, []string) error {
-		return a.rearrange(*sheet, workspace.UndoSummary, workspace.Undo)
+		return a.rearrange(*sheet, workspace.UndoSummary, linksChanged, workspace.Undo)
 	}
 	return cmd
 }
 
+// What to say of the pages whose links were changed. Each format takes their count, and then their names.
+const (
+	linksChanged = "Changed the links in %s: %s"
+	linksRemoved = "Took the links out of %s, and left their words. Reread those sentences in: %s"
+)
+
 // rearrange runs a rename, a removal or an undo, and reports on it. If opening the workspace has finished a killed
 // command with the same summary, the work is done already.
-func (a *app) rearrange(sheet, summary string, do func(*workspace.Workspace) (workspace.Result, error)) error {
+func (a *app) rearrange(sheet, summary, aboutLinks string, do func(*workspace.Workspace) (workspace.Result, error)) error {
 	return a.withWorkspace(sheet, workspace.Writing, func(w *workspace.Workspace) (err error) {
 		r := workspace.Result{Summary: summary, Done: []string{}, Relinked: []string{}, Kept: []string{}, Left: []string{}}
 		if w.Finished != summary {
@@ -79,8 +86,7 @@ func (a *app) rearrange(sheet, summary string, do func(*workspace.Workspace) (wo
 		err = a.print(r, func() {
 			a.out.Line(screen.Bold, "Done: %s", r.Summary)
 			if len(r.Relinked) > 0 {
-				a.out.Line(screen.Plain, "Changed the links in %s: %s",
-					words.Count(len(r.Relinked), "page"), words.Some(r.Relinked, maxRows))
+				a.out.Line(screen.Plain, aboutLinks, words.Count(len(r.Relinked), "page"), words.Some(r.Relinked, maxRows))
 			}
 			if len(r.Kept) > 0 {
 				a.out.Line(screen.Plain, "Kept as %s", words.Some(r.Kept, maxRows))

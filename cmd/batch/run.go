@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -118,9 +117,7 @@ func (a *app) run(ctx context.Context, f runFlags) error {
 }
 
 func (a *app) runAndReport(ctx context.Context, w *workspace.Workspace, o batch.Options, reportFile string) error {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent(w.Config.Concurrency))
-	}
+	setGCPercent(gcPercent(w.Config.Concurrency))
 	a.showProgress(&o)
 	r, err := batch.Run(ctx, w, o)
 	a.err.Status("")

@@ -33,7 +33,7 @@ func showCommand(a *app) *cobra.Command {
 		"print exactly what an agent would be sent; the `role` is implementer, reviewer or next")
 	cmd.Flags().Lookup("prompt").NoOptDefVal = "next"
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		return a.withWorkspace(*sheet, workspace.Reading, func(w *workspace.Workspace) error {
+		return a.withTopics(*sheet, args, func(w *workspace.Workspace) error {
 			topics, err := w.Find(args[0])
 			if err != nil {
 				return err

@@ -99,19 +99,27 @@ func (r *recorder) discardDraftFiles(topics []*workspace.Topic) error {
 
 // publish stores the approvals, and then publishes the drafts that they approve.
 func (r *recorder) publish(publications []*workspace.Publication) error {
-	if err := r.commit(); err != nil {
+	refused, err := r.commitAndPublish(publications)
+	if err != nil {
 		return err
+	}
+	return errors.Join(append(refused, r.w.Store.WriteLock())...)
+}
+
+// commitAndPublish is publish without the writing of batch.lock. It tells of each file that a person saved meanwhile.
+func (r *recorder) commitAndPublish(publications []*workspace.Publication) (refused []error, err error) {
+	if err := r.commit(); err != nil {
+		return nil, err
 	}
 	if err := r.w.Publisher.Publish(0, publications); err != nil {
-		return err
+		return nil, err
 	}
-	var problems []error
 	for _, p := range publications {
 		if p.Refused {
-			problems = append(problems, savedMeanwhile(p.Topic))
+			refused = append(refused, savedMeanwhile(p.Topic))
 		}
 	}
-	return errors.Join(append(problems, r.w.Store.WriteLock())...)
+	return refused, nil
 }
 
 func savedMeanwhile(t *workspace.Topic) error {

@@ -2,7 +2,11 @@ package inbox
 
 import (
 	"context"
+	"errors"
+	"runtime"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"batchwright/factcards"
 	"batchwright/internal/text/figure"
@@ -19,31 +23,62 @@ func AcceptStale(w *workspace.Workspace, by string) (accepted, left []string, er
 		return nil, nil, err
 	}
 	r.by = by
-	stale := workspace.Filter(w.Topics, (*workspace.Topic).Stale)
-	var publications []*workspace.Publication
-	for _, t := range stale {
-		renewal, err := r.renewal(t)
+	const textsInMemory = 256
+	var refused []error
+	for group := range slices.Chunk(workspace.Filter(w.Topics, (*workspace.Topic).Stale), textsInMemory) {
+		renewals, err := r.renewals(group)
 		if err != nil {
 			return nil, nil, err
 		}
-		if renewal == nil {
-			left = append(left, t.Name)
-			continue
+		var publications []*workspace.Publication
+		for i, t := range group {
+			if renewals[i] == nil {
+				left = append(left, t.Name)
+				continue
+			}
+			accepted = append(accepted, t.Name)
+			if r.renew(renewals[i]) {
+				publications = append(publications, renewals[i])
+			}
 		}
-		accepted = append(accepted, t.Name)
-		r.record(t, actAcceptStale, t.Basis.ChangeSince(t.Published.Basis))
-		r.approve(t, renewal.Text)
-		if topic.Sum(renewal.Text) == t.File.Hash {
-			t.Person().AcceptStale()
-			continue
+		if err := r.discardDraftFiles(group); err != nil {
+			return nil, nil, err
 		}
-		t.Person().RenewFrontMatter(topic.Sum(renewal.Text))
-		publications = append(publications, renewal)
+		unpublished, err := r.commitAndPublish(publications)
+		if err != nil {
+			return nil, nil, err
+		}
+		refused = append(refused, unpublished...)
 	}
-	if err := r.discardDraftFiles(stale); err != nil {
-		return nil, nil, err
+	return accepted, left, errors.Join(append(refused, w.Store.WriteLock())...)
+}
+
+// renew records the renewal of a verdict, and reports whether its text must be published.
+func (r *recorder) renew(renewal *workspace.Publication) (differs bool) {
+	t := renewal.Topic
+	r.record(t, actAcceptStale, t.Basis.ChangeSince(t.Published.Basis))
+	r.approve(t, renewal.Text)
+	text := topic.Sum(renewal.Text)
+	if text == t.File.Hash {
+		t.Person().AcceptStale()
+		return false
 	}
-	return accepted, left, r.publish(publications)
+	t.Person().RenewFrontMatter(text)
+	return true
+}
+
+// renewals is renewal for each of the topics, on all processors.
+func (r *recorder) renewals(topics []*workspace.Topic) ([]*workspace.Publication, error) {
+	renewals := make([]*workspace.Publication, len(topics))
+	var workers errgroup.Group
+	workers.SetLimit(min(runtime.GOMAXPROCS(0), r.w.Config.Concurrency))
+	for i, t := range topics {
+		workers.Go(func() (err error) {
+			renewals[i], err = r.renewal(t)
+			return err
+		})
+	}
+	return renewals, workers.Wait()
 }
 
 // renewal returns the article with its present front matter, or nil if its verdict may not be renewed.

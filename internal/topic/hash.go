@@ -26,7 +26,22 @@ func SumBytes(text []byte) Hash {
 
 // SumOf is SumBytes for a text that need not be held in memory.
 func SumOf(text io.Reader) (Hash, error) {
-	h := sha256.New()
+	h := NewHasher()
 	_, err := io.Copy(h, text)
-	return Hash(hex.EncodeToString(h.Sum(nil)[:hashBytes])), err
+	return h.Hash(), err
 }
+
+// A Hasher hashes what is written to it.
+type Hasher struct {
+	io.Writer
+	sum func([]byte) []byte
+}
+
+// NewHasher returns a Hasher to which nothing has been written.
+func NewHasher() Hasher {
+	h := sha256.New()
+	return Hasher{h, h.Sum}
+}
+
+// Hash is SumBytes of all that was written.
+func (h Hasher) Hash() Hash { return Hash(hex.EncodeToString(h.sum(nil)[:hashBytes])) }

@@ -74,7 +74,7 @@ func TestNext(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			given := new(New("a", Inputs{Basis: basis, RulesHash: "rules", CardNames: []string{"alder"}}))
-			given.Reconcile().Attach(&Record{Path: "a.md"})
+			given.Reconcile().Attach(&Record{Path: "a.md"}, Identity{})
 			p := Policy{Tries: 8, Rounds: 3, Approve: "risky", Reviewer: "judge", Disputes: new(Disputes)}
 			for _, arrange := range tc.given {
 				arrange(given, &p)

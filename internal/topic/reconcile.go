@@ -7,8 +7,17 @@ type Reconcile struct{ *State }
 // Reconcile returns the transitions of opening a workspace.
 func (t *State) Reconcile() Reconcile { return Reconcile{t} }
 
-// Attach gives the topic its stored record.
-func (t Reconcile) Attach(r *Record) { t.Record = r }
+// Attach gives the topic its stored record. The two share the strings that they both have, as in Compact.
+func (t Reconcile) Attach(r *Record, id Identity) {
+	t.Record = r
+	shareIfEqual(&r.Identity.Title, id.Title)
+	shareIfEqual(&r.Identity.Rest, id.Rest)
+	if r.Published != nil {
+		shareIfEqual(&r.Published.Row, t.Basis.Row)
+		shareIfEqual(&t.File.Hash, r.Published.Text)
+		shareIfEqual(&t.File.UnixHash, r.Published.Text)
+	}
+}
 
 // SeeFile notes what stands at the topic's path.
 func (t Reconcile) SeeFile(f File) { t.File = f }

@@ -107,6 +107,7 @@ func (r *Record) MergeShared(s Shared, keepVerdict bool) (changed bool) {
 	r.SetAsideAt = s.SetAsideAt
 	r.Identity = s.Identity
 	r.Gaps = s.Gaps
+	Compact(r)
 	return true
 }
 

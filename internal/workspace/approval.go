@@ -3,8 +3,10 @@ package workspace
 import (
 	"context"
 	"os/user"
+	"slices"
 
 	"batchwright/internal/storage/gitcommit"
+	"batchwright/internal/storage/lockfile"
 	"batchwright/internal/topic"
 )
 
@@ -36,25 +38,32 @@ func (s *Store) ApprovedText(r *topic.Record) (string, error) {
 	return "", nil
 }
 
-// replacedApprovedTexts returns each text that was the last of its topic to be approved, and is no longer its article.
-// With those in batch.lock, any clone can show what has changed since.
-func (s *Store) replacedApprovedTexts() ([]string, error) {
-	var texts []string
-	for _, r := range s.Records() {
+// writeReplacedApprovedTexts writes each text that was the last of its topic to be approved, and is no longer its
+// article. With those in batch.lock, any clone can show what has changed since.
+func (s *Store) writeReplacedApprovedTexts(w *lockfile.Writer) error {
+	var paths []string
+	for path, r := range s.Records() {
 		approval := r.Approvals.Last()
-		if approval == nil || r.Published == nil || r.Seen != nil && r.Seen.Form == approval.Form {
+		if approval == nil || r.Published == nil {
 			continue
 		}
-		if r.Seen == nil && r.Published.Form == approval.Form {
-			continue
+		form := r.Published.Form
+		if r.Seen != nil {
+			form = r.Seen.Form
 		}
-		text, err := s.ApprovedText(r)
-		if err != nil {
-			return nil, err
-		}
-		if text != "" {
-			texts = append(texts, text)
+		if form != approval.Form {
+			paths = append(paths, path)
 		}
 	}
-	return texts, nil
+	slices.Sort(paths)
+	for _, path := range paths {
+		text, err := s.ApprovedText(s.Records()[path])
+		if err != nil || w.Err() != nil {
+			return err
+		}
+		if text != "" {
+			w.Approved(text)
+		}
+	}
+	return nil
 }

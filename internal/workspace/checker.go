@@ -76,8 +76,11 @@ func (c *Checker) CheckAlone(ctx context.Context, t *Topic, text string) (checks
 }
 
 // CheckArticle is CheckAlone for a text that a person could have edited, so that all its waivers count.
+// Its report may lack leads.
 func (c *Checker) CheckArticle(ctx context.Context, t *Topic, text string) (checks.Report, error) {
-	return c.checkPage(ctx, t, t.Page(text))
+	page := t.Page(text)
+	page.ErrorsOnly = true
+	return c.checkPage(ctx, t, page)
 }
 
 func (c *Checker) checkPage(ctx context.Context, t *Topic, page checks.Page) (checks.Report, error) {

@@ -9,10 +9,13 @@ import (
 )
 
 // keepStandingDisputes keeps each dispute or dismissal whose fact is unchanged, under its card's present name.
-func keepStandingDisputes(w *Workspace, recorded []topic.Dispute) {
+func keepStandingDisputes(w *Workspace, recorded []topic.Dispute) error {
 	for _, d := range recorded {
 		card, err := w.Cards.Card(d.Card)
 		if errors.Is(err, factcards.ErrUnknown) {
+			if w.narrowed() {
+				return errNeedsAllTopics
+			}
 			card = findRenamedCard(w, d)
 		}
 		if card == nil {
@@ -38,6 +41,7 @@ func keepStandingDisputes(w *Workspace, recorded []topic.Dispute) {
 			Dismissed: d.Dismissed,
 		})
 	}
+	return nil
 }
 
 func hasFact(card *factcards.Card, id string) bool {

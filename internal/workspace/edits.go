@@ -21,6 +21,9 @@ func examineEdits(w *Workspace, topics []*Topic) error {
 	if len(edited) == 0 {
 		return nil
 	}
+	if w.narrowed() {
+		return errNeedsAllTopics // an edit may duplicate any other article
+	}
 	commands, commandsErr := seats.Checks(w.Config)
 	if commandsErr != nil {
 		commands = nil

@@ -39,6 +39,7 @@ type Inputs struct {
 	outputName   string   // as Display shows it
 	translations []*Topic // in the order of ByGeneration
 	byPath       map[string]*Topic
+	opened       map[string]bool // the paths of Topics, after narrowTo; otherwise nil
 	substances   substanceCache
 	facts        factsCache
 	related      func() map[relation][]*Topic
@@ -52,10 +53,15 @@ func (in *Inputs) Find(names ...string) ([]*Topic, error) {
 	if len(names) == 0 {
 		return nil, nil
 	}
-	bySlug := make(map[string][]*Topic, len(in.Topics))
+	bySlug := make(map[string][]*Topic, len(names))
+	for _, name := range names {
+		bySlug[strings.ToLower(name)] = nil
+	}
 	for _, t := range in.Topics {
 		slug := strings.ToLower(t.Row.Slug)
-		bySlug[slug] = append(bySlug[slug], t)
+		if others, named := bySlug[slug]; named {
+			bySlug[slug] = append(others, t)
+		}
 	}
 	var found []*Topic
 	var problems []error

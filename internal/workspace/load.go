@@ -274,30 +274,3 @@ func (l *rowLoader) report(err error) {
 		l.problems = append(l.problems, err)
 	}
 }
-
-// PageDescriber returns a function that tells the checks what the workspace asks of a file, by its
-// absolute name. It needs no spec, and a workspace with no sheet still has its settings.
-func PageDescriber(src Source) (func(name string) checks.Page, error) {
-	if _, err := finishInterrupted(src); err != nil {
-		return nil, err
-	}
-	in := newInputs(src)
-	cfg := src.Config
-	err := checks.Validate(cfg.Checks)
-	if src.Sheet != "" || exists(cfg.Topics) {
-		err = in.loadSheet(src.Sheet)
-	}
-	return func(name string) checks.Page {
-		path, err := filepath.Rel(cfg.Output, name)
-		inOutput := err == nil && filepath.IsLocal(path)
-		if t := in.AtPath(filepath.ToSlash(path)); inOutput && t != nil {
-			return t.Page("")
-		}
-		rules := checks.RulesFor(cfg.Checks, "")
-		if !inOutput || checks.IsSectionPage(name) {
-			// It is no article, so an article's length and parts are not asked of it.
-			rules = checks.Rules{Banned: rules.Banned, Boilerplate: rules.Boilerplate, Severity: rules.Severity}
-		}
-		return checks.Page{Rules: rules}
-	}, err
-}

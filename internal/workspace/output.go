@@ -57,6 +57,9 @@ func (o *Output) ScanArticle(t *Topic) (text string, err error) {
 
 // recheckAnchors checks each article again that links to a place in a page which has changed since.
 func (o *Output) recheckAnchors() error {
+	if err := o.seeLinkedPages(); err != nil {
+		return err
+	}
 	targets := map[*Topic]topic.Hash{}
 	outdated := Filter(o.in.Topics, func(t *Topic) bool {
 		if !t.OnDisk() || !t.Seen.LinksToAnchors {
@@ -87,7 +90,9 @@ func (o *Output) see(t *Topic, f topic.File, content []byte) {
 }
 
 func (o *Output) inspect(t *Topic, text string) {
-	t.Reconcile().RecordInspection(t.inspection(text, checks.Inspect(t.Page(text), o.in.Site)))
+	page := t.Page(text)
+	page.ErrorsOnly = true
+	t.Reconcile().RecordInspection(t.inspection(text, checks.Inspect(page, o.in.Site)))
 }
 
 // readAll reads the file of each topic, on all processors. The content is only valid during the call of visit.

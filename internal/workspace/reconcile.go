@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -14,12 +15,11 @@ import (
 // reconcile gives each topic its record, from the ledger and batch.lock, and brings that up to date with the disk.
 // It changes no file; PrepareToWrite stores what it found.
 func reconcile(w *Workspace) error {
-	lock, err := readEverything(w)
-	if err != nil {
+	if err := readEverything(w); err != nil {
 		return err
 	}
 	for _, t := range w.Topics {
-		t.Reconcile().Attach(w.Store.record(t.Row.Path))
+		t.Reconcile().Attach(w.Store.record(t.Row.Path), w.Identity(t))
 		t.upgradeRecord()
 	}
 	changed := Filter(w.Topics, (*Topic).needsInspection)
@@ -30,12 +30,18 @@ func reconcile(w *Workspace) error {
 		return err
 	}
 	w.followOriginals()
-	if err := w.Store.mergeLock(lock); err != nil {
+	sharedDisputes, err := w.Store.mergeLock()
+	if err != nil {
 		return err
 	}
 	w.followOriginals() // a clone learns of its originals only from batch.lock
-	keepStandingDisputes(w, slices.Concat(w.Store.stored.Disputes, upgradeSharedDisputes(w, lock.Disputes)))
-	followRetitledRows(w)
+	disputes := slices.Concat(w.Store.stored.Disputes, upgradeSharedDisputes(w, sharedDisputes))
+	if err := keepStandingDisputes(w, disputes); err != nil {
+		return err
+	}
+	if err := followRetitledRows(w); err != nil {
+		return err
+	}
 	if err := refuseOtherSheetsPaths(w); err != nil {
 		return err
 	}
@@ -72,24 +78,31 @@ func examineArticles(w *Workspace) error {
 	return err
 }
 
-// readEverything reads the ledger, batch.lock and the articles side by side, since each takes about as long.
-func readEverything(w *Workspace) (lock lockfile.Contents, err error) {
-	storedLock, err := w.Store.Ledger.StoredLock()
+// readEverything loads the ledger, and hashes batch.lock and the articles, side by side.
+func readEverything(w *Workspace) error {
+	s := w.Store
+	storedLock, err := s.Ledger.StoredLock()
 	if err != nil {
-		return lock, err
+		return err
 	}
 	var readers errgroup.Group
 	readers.Go(func() (err error) {
-		w.Store.stored, err = w.Store.Ledger.LoadWith(w.cache.recordCache())
+		if w.narrowed() {
+			s.stored, err = s.Ledger.Records.LoadPaths(slices.Collect(maps.Keys(w.opened)))
+		} else {
+			s.stored, err = s.Ledger.Records.Load(w.cache.recordCache())
+		}
 		return err
 	})
-	readers.Go(func() (err error) {
-		lock, err = w.Store.readLock(storedLock)
+	readers.Go(func() error {
+		unchanged, err := lockfile.HasHash(w.Config.Dir, storedLock)
+		if unchanged {
+			s.storedLock = storedLock
+		}
 		return err
 	})
 	readers.Go(func() error { return w.cache.seeArticles(w) })
-	err = readers.Wait()
-	return lock, err
+	return readers.Wait()
 }
 
 func reconcileTopic(w *Workspace, t *Topic) error {

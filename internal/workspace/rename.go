@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"batchwright/checks"
 	"batchwright/internal/input/sheet"
@@ -46,8 +47,11 @@ func Rename(w *Workspace, t *Topic, slug string) (Result, error) {
 
 func planRename(w *Workspace, t *Topic, slug string, j *journal) error {
 	switch {
-	case strings.TrimSpace(slug) != slug || slug == "" || checks.IsMarkdown(slug):
+	case strings.TrimSpace(slug) == "" || checks.IsMarkdown(slug):
 		return fmt.Errorf("%q is no slug; give the new name alone, as in `batch rename %s winter-care`", slug, t.Name)
+	case strings.ContainsFunc(slug, unicode.IsSpace) && j.Undoes == "": // the sheet may have had such a slug
+		return fmt.Errorf("%q is no slug, since an address holds no spaces; did you mean %s?",
+			slug, strings.Join(strings.Fields(slug), "-"))
 	case slug == t.Row.Slug:
 		return fmt.Errorf("%s has that slug already", t.Name)
 	}

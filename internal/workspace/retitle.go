@@ -12,14 +12,17 @@ import (
 
 // followRetitledRows finds the new rows that had an article under another path. If a person has moved the
 // file, its record follows. If not, the row is held, so that no second article is bought by mistake.
-func followRetitledRows(w *Workspace) {
+func followRetitledRows(w *Workspace) error {
+	if w.narrowed() {
+		return refusePossibleRetitling(w)
+	}
 	gone := findGoneRows(w)
 	if len(gone.byText) == 0 {
-		return
+		return nil
 	}
 	newRows := map[topic.Hash][]*Topic{}
 	for _, t := range w.Topics {
-		if t.Published == nil && t.Turns == 0 {
+		if t.isNewRow() {
 			newRows[t.rest] = append(newRows[t.rest], t)
 		}
 	}
@@ -38,7 +41,10 @@ func followRetitledRows(w *Workspace) {
 			}
 		}
 	}
+	return nil
 }
+
+func (t *Topic) isNewRow() bool { return t.Published == nil && t.Turns == 0 }
 
 // goneRows indexes the published records whose rows have left the sheet.
 type goneRows struct {

@@ -3,79 +3,80 @@ package workspace
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
+	"slices"
 
 	"batchwright/internal/storage/lockfile"
 	"batchwright/internal/topic"
 )
 
-// readLock parses batch.lock, or as little of it as is needed where the ledger is known to hold all of it.
-func (s *Store) readLock(alreadyStored topic.Hash) (lockfile.Contents, error) {
-	if s.access == Writing {
-		return lockfile.ReadToRewrite(s.in.Config.Dir, alreadyStored)
-	}
-	return lockfile.Read(s.in.Config.Dir, alreadyStored)
-}
-
-// mergeLock takes over each entry of batch.lock that knows better than the ledger.
-func (s *Store) mergeLock(lock lockfile.Contents) error {
-	s.lockLines = lock.Unparsed
+// mergeLock takes over each entry of batch.lock that knows better than the ledger, and returns the file's disputes.
+// Where the ledger is known to hold all of the file, a reader parses none of it. A writer still parses the lines of
+// unpublished topics, since it must write back those of other people.
+func (s *Store) mergeLock() ([]topic.Dispute, error) {
 	s.textsInLock = map[topic.Hash]string{}
+	s.Posts.Merge(s.stored.Posts...)
+	s.stored.Posts = nil
+	inLedger := s.storedLock != topic.NoText
+	if inLedger && s.access == Reading {
+		return nil, nil
+	}
+	lock, err := lockfile.Read(s.in.Config.Dir, lockfile.Visitor{
+		Skip:     func(path []byte, passed bool) bool { return inLedger && passed || s.in.leftOut(string(path)) },
+		Entry:    s.mergeEntry,
+		Approved: s.mergeApproved,
+	})
 	for _, card := range lock.Cards {
 		s.textsInLock[topic.Sum(card.Substance)] = card.Substance
 	}
-	for _, text := range lock.Approved {
-		s.textsInLock[topic.Sum(text)] = text
-	}
-	s.Posts.Merge(s.stored.Posts...)
 	s.lockHasPosts = s.Posts.Merge(lock.Posts...)
-	for i := range lock.Entries {
-		entry := &lock.Entries[i]
-		r := s.record(entry.Path)
-		hadEvidence := r.Published != nil && r.Published.Evidence == entry.Evidence
-		if len(entry.Sentences) > 0 && !hadEvidence {
-			s.textsInLock[topic.SumBytes(entry.Sentences)] = string(entry.Sentences)
-		}
-		if t := s.in.AtPath(entry.Path); t != nil {
-			shared := entry.Shared().Rebased(t.upgradeBasis)
-			ours := t.Published
-			t.Reconcile().MergeLock(shared, s.newerThanLock(r))
-			if err := keepVerdictOfEditedText(s, t, ours); err != nil {
-				return err
-			}
-		} else if r.MergeShared(entry.Shared(), s.newerThanLock(r)) {
-			s.lockHasMore = true
-		}
+	return lock.Disputes, err
+}
+
+func (s *Store) mergeApproved(text string) error {
+	hash := topic.Sum(text)
+	known, err := s.Text(hash)
+	if known == "" {
+		s.textsInLock[hash] = text
 	}
-	return nil
+	return err
+}
+
+func (s *Store) mergeEntry(entry *lockfile.Entry) error {
+	if s.in.leftOut(entry.Path) {
+		return nil
+	}
+	r := s.record(entry.Path)
+	hadEvidence := r.Published != nil && r.Published.Evidence == entry.Evidence
+	if len(entry.Sentences) > 0 && !hadEvidence {
+		s.textsInLock[topic.SumBytes(entry.Sentences)] = string(entry.Sentences)
+	}
+	t := s.in.AtPath(entry.Path)
+	if t == nil {
+		changed := r.MergeShared(entry.Shared(), s.newerThanLock(r))
+		s.lockHasMore = s.lockHasMore || changed
+		return nil
+	}
+	ours := t.Published
+	t.Reconcile().MergeLock(entry.Shared().Rebased(t.upgradeBasis), s.newerThanLock(r))
+	return keepVerdictOfEditedText(s, t, ours)
 }
 
 // WriteLock brings batch.lock up to date.
-func (s *Store) WriteLock() (err error) {
-	contents := lockfile.Contents{Disputes: s.Disputes.All(), Entries: make([]lockfile.Entry, 0, len(s.Records()))}
-	for path, r := range s.Records() {
-		shared, ok := s.sharedPart(r)
-		if !ok {
-			continue
-		}
-		entry := lockfile.NewEntry(path, shared)
-		if r.Saved < s.stored.LockWrites && !r.Unsaved() && r.Published != nil { // it is as its line was written from
-			entry.Line = s.lockLines[path]
-		}
-		contents.Entries = append(contents.Entries, entry)
-	}
-	if err := s.addEvidence(contents.Entries); err != nil {
-		return err
-	}
-	contents.Cards, err = s.cardsUnder(contents.Entries)
+func (s *Store) WriteLock() error {
+	records := slices.AppendSeq(make([]*topic.Record, 0, len(s.Records())), maps.Values(s.Records()))
+	records = slices.DeleteFunc(records, func(r *topic.Record) bool { return !isShared(s, r) })
+	slices.SortFunc(records, func(a, b *topic.Record) int { return cmp.Compare(a.Path, b.Path) })
+	cards, err := s.cardsUnder(records)
 	if err != nil {
 		return err
 	}
-	contents.Posts = s.Posts.All()
-	contents.Approved, err = s.replacedApprovedTexts()
-	if err != nil {
-		return err
-	}
-	hash, err := lockfile.Write(s.in.Config.Dir, contents)
+	hash, err := lockfile.Write(s.in.Config.Dir, lockfile.Update{
+		Contents: lockfile.Contents{Cards: cards, Disputes: s.Disputes.All(), Posts: s.Posts.All()},
+		Entries:  func(w *lockfile.Writer) error { return writeEntries(s, w, records) },
+		Approved: s.writeReplacedApprovedTexts,
+		CopyFrom: s.storedLock,
+	})
 	if err != nil {
 		return err
 	}
@@ -85,31 +86,47 @@ func (s *Store) WriteLock() (err error) {
 	return s.Ledger.LockWritten(hash)
 }
 
-// addEvidence gives each entry that has no line yet the text that its evidence is the hash of.
-func (s *Store) addEvidence(entries []lockfile.Entry) error {
-	var hashes []topic.Hash
-	for i := range entries {
-		if entries[i].Line == "" {
-			hashes = append(hashes, entries[i].Evidence)
+// writeEntries writes each record's line, with the text that its evidence is the hash of.
+func writeEntries(s *Store, w *lockfile.Writer, records []*topic.Record) error {
+	const recordsPerQuery = 500
+	for group := range slices.Chunk(records, recordsPerQuery) {
+		var hashes []topic.Hash
+		for _, r := range group {
+			if r.Published != nil && !lockHasLineOf(s, r) {
+				hashes = append(hashes, r.Published.Evidence)
+			}
 		}
-	}
-	stored, err := s.Ledger.Texts(hashes)
-	if err != nil {
-		return err
-	}
-	for i := range entries {
-		entry := &entries[i]
-		entry.Sentences = stored[entry.Evidence]
-		if text, inLock := s.textsInLock[entry.Evidence]; inLock {
-			entry.Sentences = json.RawMessage(text)
+		evidence, err := s.Ledger.Texts(hashes)
+		if err != nil || w.Err() != nil {
+			return err
+		}
+		for _, r := range group {
+			if lockHasLineOf(s, r) && w.Copy(r.Path) {
+				continue
+			}
+			entry := lockfile.NewEntry(r.Path, s.sharedPart(r))
+			entry.Sentences = evidence[entry.Evidence]
+			if entry.Sentences == nil {
+				text, err := s.Text(entry.Evidence)
+				if err != nil {
+					return err
+				}
+				entry.Sentences = json.RawMessage(text)
+			}
+			w.Entry(&entry)
 		}
 	}
 	return nil
 }
 
-// cardsUnder returns each version of a card that these entries rest on, and each card that the sheet uses.
+// lockHasLineOf reports whether the record is as it was when batch.lock was written from it.
+func lockHasLineOf(s *Store, r *topic.Record) bool {
+	return s.storedLock != topic.NoText && r.Saved < s.stored.LockWrites && !r.Unsaved() && r.Published != nil
+}
+
+// cardsUnder returns each version of a card that these records rest on, and each card that the sheet uses.
 // Having the latter from the start keeps teammates from adding lines in the same place.
-func (s *Store) cardsUnder(entries []lockfile.Entry) ([]lockfile.Card, error) {
+func (s *Store) cardsUnder(records []*topic.Record) ([]lockfile.Card, error) {
 	type version struct {
 		name      string
 		substance topic.Hash
@@ -123,11 +140,11 @@ func (s *Store) cardsUnder(entries []lockfile.Entry) ([]lockfile.Card, error) {
 		}
 	}
 	seen := map[string]bool{}
-	for i := range entries {
-		basis := entries[i].Basis
-		if seen[basis.Cards] {
+	for _, r := range records {
+		if r.Published == nil || seen[r.Published.Cards] {
 			continue
 		}
+		basis := r.Published.Basis
 		seen[basis.Cards] = true
 		for name, hash := range basis.Substances() {
 			if listed[version{name, hash}] {
@@ -146,9 +163,15 @@ func (s *Store) cardsUnder(entries []lockfile.Entry) ([]lockfile.Card, error) {
 	return cards, nil
 }
 
-// sharedPart is what batch.lock says of a record, if anything. A topic has a line before it has an article,
+// isShared reports whether batch.lock has a line for the record. A topic has one before it has an article,
 // so that teammates who publish neighbouring topics change different lines, and git can merge them.
-func (s *Store) sharedPart(r *topic.Record) (topic.Shared, bool) {
+func isShared(s *Store, r *topic.Record) bool {
+	rowIsGone := s.in.AtPath(r.Path) == nil && cmp.Or(r.Identity.Sheet, s.in.SheetName) == s.in.SheetName
+	return !rowIsGone || r.Published != nil && s.output.Exists(r.Path) || r.Rejected != topic.NotRejected
+}
+
+// sharedPart is what batch.lock says of a record.
+func (s *Store) sharedPart(r *topic.Record) topic.Shared {
 	t := s.in.AtPath(r.Path)
 	id := topic.Identity{Sheet: cmp.Or(r.Identity.Sheet, s.in.SheetName), Title: r.Identity.Title, Rest: r.Identity.Rest}
 	failed := topic.NoReason
@@ -158,11 +181,5 @@ func (s *Store) sharedPart(r *topic.Record) (topic.Shared, bool) {
 	case t != nil && !r.SetAside():
 		failed = t.FailedElsewhere
 	}
-	shared := r.Shared(id, failed)
-
-	rowIsGone := t == nil && id.Sheet == s.in.SheetName
-	if rowIsGone {
-		return shared, r.Published != nil && s.output.Exists(r.Path) || r.Rejected != topic.NotRejected
-	}
-	return shared, true
+	return r.Shared(id, failed)
 }

@@ -24,7 +24,7 @@ type Store struct {
 	lockHasPosts    bool                  // batch.lock knows more of the posts than the ledger does
 	renamedDisputes []topic.Dispute       // as the ledger has them, under their cards' old names
 	textsInLock     map[topic.Hash]string // that the ledger may lack
-	lockLines       map[string]string     // by path; those that need not be parsed, since the ledger holds the same
+	storedLock      topic.Hash            // of batch.lock, if the ledger holds all of that file
 
 	cardEditsMu sync.Mutex
 	cardEdits   map[cardVersion]*CardEdit

@@ -48,6 +48,8 @@ type Source struct {
 	SkipBadRows bool
 	// Cache is for a program that opens the workspace again and again. It may be nil.
 	Cache *Cache
+
+	only []string // see UseTopics
 }
 
 // Access is what a Workspace is opened for.
@@ -71,6 +73,9 @@ func Use(src Source, access Access, do func(*Workspace) error) error {
 	}
 	in, err := Load(src)
 	if err != nil {
+		return err
+	}
+	if err := in.narrowTo(src.only); err != nil {
 		return err
 	}
 	files, err := openState(src.Config, access)

@@ -6,6 +6,7 @@ package durable
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -43,6 +44,13 @@ func StagedName(name string) string {
 
 // Stage writes and syncs the next content of name, beside it and with its permissions.
 func (f *Folder) Stage(name, text string) error {
+	return f.stage(name, func(file io.Writer) error {
+		_, err := io.WriteString(file, text)
+		return err
+	})
+}
+
+func (f *Folder) stage(name string, write func(io.Writer) error) error {
 	const flags = os.O_WRONLY | os.O_CREATE | os.O_EXCL
 	file, err := f.root.OpenFile(StagedName(name), flags, 0o666)
 	if err != nil {
@@ -58,7 +66,7 @@ func (f *Folder) Stage(name, text string) error {
 	if old, err := f.root.Lstat(name); err == nil && old.Mode().IsRegular() {
 		_ = file.Chmod(old.Mode().Perm()) // some file systems have no permissions to keep
 	}
-	_, err = file.WriteString(text)
+	err = write(file)
 	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return errors.Join(err, f.Discard(name))
 	}

@@ -47,5 +47,6 @@ func decodeRecord(path string, stored []byte) (*topic.Record, error) {
 	if json.Unmarshal(stored, record) != nil {
 		return nil, fmt.Errorf("%w: %s", errDamaged, path)
 	}
+	topic.Compact(record)
 	return record, nil
 }

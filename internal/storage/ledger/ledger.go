@@ -12,14 +12,17 @@ import (
 // A Ledger holds the topics' records and history. It is safe for concurrent use.
 type Ledger struct {
 	*database
-	Queue Queue
-	Stats Stats
+	Records Records
+	Queue   Queue
+	Stats   Stats
 
 	commits chan commit // nil when it is open for reading
 	stopped chan struct{}
 }
 
-func newLedger(d *database) *Ledger { return &Ledger{database: d, Queue: Queue{d}, Stats: Stats{d}} }
+func newLedger(d *database) *Ledger {
+	return &Ledger{database: d, Records: Records{d}, Queue: Queue{d}, Stats: Stats{d}}
+}
 
 // Open opens the ledger for writing, and creates or migrates it as needed.
 func Open(file string) (*Ledger, error) {

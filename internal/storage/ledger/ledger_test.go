@@ -30,7 +30,7 @@ func TestFirstSchemaOpensWhole(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	m, err := l.Load()
+	m, err := l.Records.Load(nil)
 	_, pending, versionErr := l.version()
 	if err := errors.Join(err, versionErr, l.Close()); err != nil || len(pending) > 0 {
 		t.Fatalf("%v, with %q left to do", err, pending)

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"database/sql"
+	"errors"
 	"time"
 
 	"batchwright/internal/topic"
@@ -10,15 +11,6 @@ import (
 // Prune forgets the events before a time, and every text that is then needed neither by an event
 // nor by a verdict or a draft. Verdicts, drafts, restoring, rollback and the runs' totals are unaffected.
 func (l *Ledger) Prune(before time.Time) (events, texts int64, err error) {
-	contents, err := l.Load()
-	if err != nil {
-		return 0, 0, err
-	}
-	// An earlier text may come back. It is then compared with a person's edits of it, and its cards with today's.
-	earlier, err := l.verdicts(`true`)
-	if err != nil {
-		return 0, 0, err
-	}
 	err = l.transact(func(tx *sql.Tx) error {
 		s := &script{tx: tx}
 		countDeleted := func(n *int64) {
@@ -30,16 +22,9 @@ func (l *Ledger) Prune(before time.Time) (events, texts int64, err error) {
 		countDeleted(&events)
 		s.exec(`CREATE TEMP TABLE needed (hash TEXT PRIMARY KEY) WITHOUT ROWID`)
 		s.exec(`INSERT OR IGNORE INTO needed SELECT before FROM events UNION ALL SELECT after FROM events`)
-		for _, r := range contents.Records {
-			for _, h := range textsOf(r) {
-				s.exec(`INSERT OR IGNORE INTO needed VALUES (?)`, string(h))
-			}
-		}
-		for _, verdict := range earlier {
-			for _, h := range textsOf(&topic.Record{Published: verdict}) {
-				s.exec(`INSERT OR IGNORE INTO needed VALUES (?)`, string(h))
-			}
-		}
+		s.keepTextsOf(`SELECT path, record FROM topics`)
+		// An earlier text may come back. It is then compared with a person's edits of it, and its cards with today's.
+		s.keepTextsOf(`SELECT path, '{"published":' || verdict || '}' FROM verdicts`)
 		s.exec(`DELETE FROM texts WHERE hash NOT IN (SELECT hash FROM needed)`)
 		countDeleted(&texts)
 		s.exec(`DROP TABLE needed`)
@@ -51,9 +36,34 @@ func (l *Ledger) Prune(before time.Time) (events, texts int64, err error) {
 	return events, texts, l.explain(err)
 }
 
+// keepTextsOf enters the texts of the records that a query selects in the table needed.
+func (s *script) keepTextsOf(query string) {
+	if s.err != nil {
+		return
+	}
+	rows, err := s.tx.Query(query)
+	if err != nil {
+		s.err = err
+		return
+	}
+	for s.err == nil && rows.Next() {
+		var path string
+		var stored []byte
+		var record *topic.Record
+		s.err = rows.Scan(&path, &stored)
+		if s.err == nil {
+			record, s.err = decodeRecord(path, stored)
+		}
+		if s.err == nil {
+			s.exec(`INSERT OR IGNORE INTO needed SELECT value FROM json_each(?)`, s.json(textsOf(record)))
+		}
+	}
+	s.err = errors.Join(s.err, rows.Err(), rows.Close())
+}
+
 // textsOf lists the articles and the cards' substances that the record refers to.
 func textsOf(r *topic.Record) []topic.Hash {
-	var hashes []topic.Hash
+	hashes := []topic.Hash{}
 	add := func(b topic.Basis, texts ...topic.Hash) {
 		hashes = append(hashes, texts...)
 		hashes = append(hashes, b.Original)

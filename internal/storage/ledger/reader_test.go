@@ -45,7 +45,7 @@ func TestReadSeesARunThatStartsMeanwhile(t *testing.T) {
 	reader, err := Read(file)
 	must(t, err)
 	writeTopics(t, file, 2000, 2)
-	contents, err := reader.Load()
+	contents, err := reader.Records.Load(nil)
 	must(t, err)
 	must(t, reader.Close())
 	if len(contents.Records) != 2000 {
@@ -67,7 +67,7 @@ func TestReadChangesNoFile(t *testing.T) {
 
 		reader, err := Read(file)
 		must(t, err)
-		contents, err := reader.Load()
+		contents, err := reader.Records.Load(nil)
 		must(t, err)
 		must(t, reader.Close())
 		after, err := os.Stat(file)
@@ -87,7 +87,7 @@ func TestReadWithoutLocksReportsARunThatStartedMeanwhile(t *testing.T) {
 	must(t, err)
 	must(t, os.Chmod(file, 0o600))
 	writeTopics(t, file, 2000, 2)
-	_, loadErr := reader.Load()
+	_, loadErr := reader.Records.Load(nil)
 	if err := reader.Close(); err == nil || !strings.Contains(err.Error(), "while it was being read") {
 		t.Errorf("err = %v", err)
 	}

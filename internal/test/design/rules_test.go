@@ -84,6 +84,7 @@ var withoutIO = []string{
 	"batchwright/internal/agent", "batchwright/internal/text/chars",
 	"bytes", "cmp", "crypto/sha256", "encoding/hex", "encoding/json", "errors", "fmt",
 	"io", "iter", "maps", "math", "regexp", "slices", "strconv", "strings", "sync", "time", "unicode", "unicode/utf8",
+	"unique",
 }
 
 // topicDoesNoIO keeps every decision a function of its arguments.

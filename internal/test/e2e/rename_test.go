@@ -119,6 +119,7 @@ func TestRenameAndRemoveRefuseBeforeAnythingChanges(t *testing.T) {
 	for slug, says := range map[string]string{
 		"B": "is also that of row", "mine": "is taken", "section": "is taken", "third": "more.csv", "a": "already",
 		"../out": "leads out", "": "is no slug", "c.md": "is no slug", "con": "device",
+		"cold weather": "did you mean cold-weather?",
 	} {
 		w.Batch(2, "rename", "a", slug).Says(says)
 	}
@@ -160,7 +161,7 @@ func TestRemoveKeepsTheTextAndUnlinksIt(t *testing.T) {
 	w.Batch(0, "undo")
 	unchanged()
 	Lists(t, "modified", settled(t, w).Are("PASS", "PASS").Modified)
-	w.Batch(0, "remove", "old")
+	w.Batch(0, "remove", "old").Says("Reread those sentences in: content/a.md")
 	w.Batch(0, "undo")
 	unchanged()
 	Is(t, "sheet", w.Read("topics.csv"), sheet+"\n")
