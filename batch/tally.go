@@ -28,9 +28,10 @@ type tally struct {
 	now     workspace.Clock
 	total   int
 
-	mu                             sync.Mutex
-	started, running, done, failed int
-	recent                         []*topic.Failure // of the last topics that were paid for; nil for one that passed
+	mu                     sync.Mutex
+	started, running, done int
+	failed, waiting        int              // among those that are done
+	recent                 []*topic.Failure // of the last topics that were paid for; nil for one that passed
 }
 
 // An ending is how the work on one topic ended.
@@ -70,7 +71,10 @@ func (t *tally) finish(end ending) (cause string, tooMany bool) {
 	t.running--
 	t.done++
 	failed := end.report.Verdict == topic.Fail
-	if failed {
+	switch {
+	case end.report.Reason == topic.NeedsPerson:
+		t.waiting++
+	case failed:
 		t.failed++
 	}
 	if t.options.Finished != nil && (end.paid || failed) {
@@ -117,9 +121,10 @@ func describeCommonest(failures []*topic.Failure) string {
 // Progress is a run at one instant.
 type Progress struct {
 	Total   int           `json:"total"`
-	Done    int           `json:"done"` // the failed ones included
+	Done    int           `json:"done"` // the failed and the waiting ones included
 	Running int           `json:"running"`
 	Failed  int           `json:"failed"`
+	Waiting int           `json:"waiting"` // for a person
 	Usage   agent.Usage   `json:"usage"`
 	Left    time.Duration `json:"left_ns"` // 0 until it can be told
 	Held    string        `json:"held"`    // what the agents are waiting for, if anything
@@ -128,7 +133,7 @@ type Progress struct {
 func (t *tally) progress(elapsed time.Duration) Progress {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	p := Progress{Total: t.total, Done: t.done, Running: t.running, Failed: t.failed}
+	p := Progress{Total: t.total, Done: t.done, Running: t.running, Failed: t.failed, Waiting: t.waiting}
 	if t.done > 0 {
 		done := float64(t.done) + float64(t.running)/2 // topics under way are half done, on average
 		p.Left = time.Duration(float64(elapsed) * (float64(t.total) - done) / done)

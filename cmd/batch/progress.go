@@ -59,6 +59,9 @@ func bar(p batch.Progress) string {
 func status(p batch.Progress) string {
 	parts := []string{fmt.Sprintf("%d/%d done", p.Done, p.Total), fmt.Sprintf("%d running", p.Running),
 		fmt.Sprintf("%d failed", p.Failed)}
+	if p.Waiting > 0 {
+		parts = append(parts, fmt.Sprintf("%d for you to decide", p.Waiting))
+	}
 	if p.Usage.Cost > 0 {
 		parts = append(parts, "cost "+words.Money(p.Usage.Cost))
 	} else {
