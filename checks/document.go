@@ -16,16 +16,22 @@ type span = prose.Span
 // "the prose": once setAside has run, that is the text which the writer answers for.
 type document struct {
 	*prose.Document
-	Words        []prose.Word // with offsets in Plain
-	boilerplate  []span       // in the source
+	wordCache    []prose.Word
+	boilerplate  []span // in the source
 	figureCache  []figure.Figure
 	figuresFound bool // figureCache is filled in
 }
 
 func parse(source string) *document { return newDocument(prose.Parse(source)) }
 
-func newDocument(parsed *prose.Document) *document {
-	return &document{Document: parsed, Words: prose.SplitWords(parsed.Plain)}
+func newDocument(parsed *prose.Document) *document { return &document{Document: parsed} }
+
+// words returns the words of the page, with offsets in Plain.
+func (d *document) words() []prose.Word {
+	if d.wordCache == nil {
+		d.wordCache = prose.SplitWords(d.Plain)
+	}
+	return d.wordCache
 }
 
 // wordsBefore returns how many words start before an offset of Plain.

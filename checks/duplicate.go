@@ -52,7 +52,7 @@ func sketch(d *document) []byte {
 	}
 	var first, second uint64 // the hashes of the two words before this one
 	words := 0
-	for _, w := range d.Words {
+	for _, w := range d.words() {
 		if d.Lower[w.Start] == prose.SetAside {
 			continue
 		}

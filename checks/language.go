@@ -128,7 +128,7 @@ func (p languageChecker) languageWeights(want int) (weights [len(languages)]int)
 	var votes [len(languages)]int
 	latin := 0
 	latinWords := 0
-	for _, w := range p.Words {
+	for _, w := range p.words() {
 		text := p.Lower[w.Start:]
 		r := chars.First(text)
 		switch {

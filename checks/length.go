@@ -21,7 +21,7 @@ var lengthCheck = check{name: "length", run: func(p *pageChecker) {
 func Length(text string) int { return parse(text).length() }
 
 func (d *document) length() int {
-	n := len(d.Words)
+	n := len(d.words())
 	for _, markup := range [...]string{"[^", "[x] ", "[X] ", "[!"} { // a footnote, a ticked box, an alert
 		n -= strings.Count(d.Plain, markup)
 	}

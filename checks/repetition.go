@@ -100,11 +100,12 @@ type repeatFinder struct{ *document }
 // repeats slides a window of repeatRun words over the paragraphs, and joins the windows that it has seen before
 // into passages.
 func (d repeatFinder) repeats() (r repeats) {
-	if len(d.Words) < 2*repeatRun {
+	words := d.words()
+	if len(words) < 2*repeatRun {
 		return r
 	}
 	var (
-		runs        = newRunTable(len(d.Words))
+		runs        = newRunTable(len(words))
 		window      [repeatRun]int // indexes of the latest words, as a ring
 		filled      int            // how many words have entered the window
 		next        int            // the index of the next word
@@ -123,11 +124,11 @@ func (d repeatFinder) repeats() (r repeats) {
 			current.weight = 0
 			filled = 0
 		}
-		for ; next < len(d.Words) && d.Words[next].Offset() < b.End; next++ {
-			if d.Lower[d.Words[next].Start] == prose.SetAside {
+		for ; next < len(words) && words[next].Offset() < b.End; next++ {
+			if d.Lower[words[next].Start] == prose.SetAside {
 				continue
 			}
-			r.total += d.weight(next)
+			r.total += d.weight(words[next])
 			if b.Kind != prose.ParagraphBlock {
 				continue
 			}
@@ -138,7 +139,7 @@ func (d repeatFinder) repeats() (r repeats) {
 			}
 			var run uint64
 			for k := range repeatRun {
-				run = run*0x100000001b3 + uint64(d.Words[window[(filled+k)%repeatRun]].Hash)
+				run = run*0x100000001b3 + uint64(words[window[(filled+k)%repeatRun]].Hash)
 			}
 			earlier, seen := runs.record(mix(run), i)
 			switch {
@@ -146,14 +147,14 @@ func (d repeatFinder) repeats() (r repeats) {
 				r.add(current)
 				current.weight = 0
 			case current.weight == 0:
-				current.span = span{Start: d.Words[window[filled%repeatRun]].Offset(), End: b.End}
+				current.span = span{Start: words[window[filled%repeatRun]].Offset(), End: b.End}
 				current.listed = b.Listed || b.Quoted
 				current.running = earlier >= runningFrom
 				for _, word := range window {
-					current.weight += d.weight(word)
+					current.weight += d.weight(words[word])
 				}
 			default:
-				current.weight += d.weight(next)
+				current.weight += d.weight(words[next])
 				current.End = b.End
 			}
 		}
@@ -168,9 +169,9 @@ func (d repeatFinder) isPlainParagraph(b prose.Block) bool {
 		strings.Count(d.BlockText(b), "$") <= 3
 }
 
-// weight returns the weight of the word with this index. Its first byte shows whether it is Chinese or Japanese.
-func (d repeatFinder) weight(word int) int {
-	if d.Plain[d.Words[word].Start] >= "一"[0]-1 {
+// weight returns the weight of a word. Its first byte shows whether it is Chinese or Japanese.
+func (d repeatFinder) weight(word prose.Word) int {
+	if d.Plain[word.Start] >= "一"[0]-1 {
 		return characterWeight
 	}
 	return wordWeight

@@ -58,7 +58,7 @@ func (p endingChecker) run() {
 		}
 	case b.Kind == prose.ParagraphBlock:
 		if s := p.endingSeverity(last, closed); s != off {
-			tail := span{Start: p.Words[max(0, wordsBefore(p.Words, b.End)-6)].Offset(), End: b.End}
+			tail := span{Start: p.words()[max(0, wordsBefore(p.words(), b.End)-6)].Offset(), End: b.End}
 			tail.Start = max(tail.Start, b.Start)
 			p.reportProse(s, tail, "the text stops in mid-sentence, at %s; finish the sentence and the article",
 				p.quote(tail))
@@ -143,7 +143,7 @@ func leavesOpen(text string) bool {
 func (p endingChecker) endingSeverity(i int, closed bool) Severity {
 	b := p.Blocks[i]
 	text := p.BlockText(b)
-	if len(p.Words) == 0 {
+	if len(p.words()) == 0 {
 		return off
 	}
 	if open := strings.LastIndex(text, "]("); open >= 0 && !strings.ContainsAny(text[open:], ") ") { // half a link
@@ -153,7 +153,7 @@ func (p endingChecker) endingSeverity(i int, closed bool) Severity {
 		return off
 	}
 	sentence := prose.SentenceAround(p.Lower, span{Start: b.End - 1, End: b.End})
-	words := wordsBefore(p.Words, b.End) - wordsBefore(p.Words, sentence.Start)
+	words := wordsBefore(p.words(), b.End) - wordsBefore(p.words(), sentence.Start)
 	if chars.IsCJK(chars.Last(text)) {
 		words = words * characterWeight / wordWeight
 	}
@@ -163,7 +163,7 @@ func (p endingChecker) endingSeverity(i int, closed bool) Severity {
 		endsFile        = !closed && p.SourceSpan(b.Span).End >= len(strings.TrimRight(p.Source, " "))
 		startsParagraph = sentence.Start <= b.Start // no whole sentence stands before this one
 		latin           = chars.InWord(chars.Last(text))
-		endsInName      = unicode.IsUpper(chars.First(p.Plain[p.Words[max(0, wordsBefore(p.Words, b.End)-1)].Start:]))
+		endsInName      = unicode.IsUpper(chars.First(p.Plain[p.words()[max(0, wordsBefore(p.words(), b.End)-1)].Start:]))
 		unlikely        = unlikelyEndings.ends(text) && !endsInName
 		caption         = startsParagraph && words < 5 && (words < 2 || !unlikely)
 		// A signature or a telephone number takes no full stop.

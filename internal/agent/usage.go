@@ -39,9 +39,34 @@ func (p Price) Bill(u Usage) Usage {
 
 // Tokens estimates the tokens in text: four ASCII characters, or one of any other kind.
 func Tokens(text string) int {
-	runes := utf8.RuneCountInString(text)
-	wide := (len(text) - runes) / 2 // a Chinese character is three bytes
+	count, size := measureWide(text)
+	runes := len(text) - size + count
+	wide := (size - count) / 2 // a Chinese character is three bytes
 	return wide + (max(runes-wide, 0)+3)/4
+}
+
+// CountWide counts the characters of text that are not ASCII.
+func CountWide(text string) int {
+	count, _ := measureWide(text)
+	return count
+}
+
+// measureWide returns the number of characters in text that are not ASCII, and their size in bytes.
+// Each prompt is measured several times, so it passes over ASCII eight bytes at a time.
+func measureWide(text string) (count, size int) {
+	for text != "" {
+		if len(text) >= 8 && text[0]|text[1]|text[2]|text[3]|text[4]|text[5]|text[6]|text[7] < utf8.RuneSelf {
+			text = text[8:]
+			continue
+		}
+		r, n := utf8.DecodeRuneInString(text)
+		text = text[n:]
+		if r >= utf8.RuneSelf {
+			count++
+			size += n
+		}
+	}
+	return count, size
 }
 
 // InputTokens estimates the size of the turn's prompt.

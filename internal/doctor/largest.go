@@ -8,7 +8,6 @@ import (
 	"batchwright/checks"
 	"batchwright/internal/agent"
 	"batchwright/internal/text/chars"
-	"batchwright/internal/turns/budget"
 	"batchwright/internal/workspace"
 )
 
@@ -47,7 +46,7 @@ const (
 func lengthen(w *workspace.Workspace, t *workspace.Topic, text string) string {
 	missing := longestText(t) - checks.Inspect(t.Page(text), w.Site).Length
 	filler := englishFiller
-	if 2*budget.CountWide(text) > agent.Tokens(text) {
+	if 2*agent.CountWide(text) > agent.Tokens(text) {
 		filler = chineseFiller
 	}
 	return text + strings.Repeat(filler, max(missing, 0)/fillerWords)

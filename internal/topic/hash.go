@@ -16,7 +16,16 @@ const NoText Hash = ""
 const hashBytes = 10
 
 // Sum hashes its parts, so that no other split of the same bytes hashes alike.
-func Sum(parts ...string) Hash { return SumBytes([]byte(strings.Join(parts, "\x00"))) }
+func Sum(parts ...string) Hash {
+	h := sha256.New()
+	var piece [1024]byte // the text goes through it, so that no copy of a whole article is made
+	for text := strings.Join(parts, "\x00"); text != ""; {
+		n := copy(piece[:], text)
+		h.Write(piece[:n])
+		text = text[n:]
+	}
+	return Hash(hex.EncodeToString(h.Sum(piece[:0])[:hashBytes]))
+}
 
 // SumBytes is Sum for one text.
 func SumBytes(text []byte) Hash {

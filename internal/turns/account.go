@@ -141,7 +141,7 @@ func (a *Account) claimFor(turn agent.Turn) budget.Claim {
 		Price:   seat.Price,
 		Program: seat.IsProgram(),
 		Input:   turn.InputTokens(),
-		Wide:    budget.CountWide(turn.System) + budget.CountWide(turn.User),
+		Wide:    agent.CountWide(turn.System) + agent.CountWide(turn.User),
 		Least:   1000,
 		Most:    reasoningTokens,
 	}

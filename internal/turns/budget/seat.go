@@ -3,7 +3,6 @@ package budget
 import (
 	"cmp"
 	"math"
-	"unicode"
 
 	"batchwright/internal/agent"
 )
@@ -33,16 +32,6 @@ type seat struct {
 type mix struct {
 	rate       float64     // 0 until the provider has reported one
 	unreported agent.Usage // of the turns for which it reported nothing, by our estimate
-}
-
-// CountWide counts the characters of text that are not ASCII.
-func CountWide(text string) (n int) {
-	for _, r := range text {
-		if r > unicode.MaxASCII {
-			n++
-		}
-	}
-	return n
 }
 
 func (s *seat) mixOf(c Claim) *mix { return &s.mixes[c.Wide*10/max(c.Input, c.Wide, 1)] }
