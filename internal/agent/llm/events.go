@@ -23,15 +23,8 @@ var (
 // Events that match the answer's template go straight to the answer. The others are passed on as plain `data:`
 // lines, one at a time and only after the last has been read, so the answer gets all events in order.
 type eventFilter struct {
-	body   io.Reader
+	lineReader
 	answer *answer
-	// pause is called before each read that may block.
-	pause func()
-
-	buf        []byte
-	start, end int // buf[start:end] is unread
-	searched   int // bytes from start that hold no line end
-	err        error
 
 	out      bytes.Buffer
 	partial  []byte // the first lines of an event that has several
@@ -49,6 +42,9 @@ func (f *eventFilter) Read(p []byte) (int, error) {
 			return 0, errAborted
 		}
 		line, err := f.line()
+		if errors.Is(err, io.EOF) && len(f.partial) > 0 { // the body's end also ends an event
+			err = nil
+		}
 		if err != nil {
 			return 0, err
 		}
@@ -148,38 +144,4 @@ func appendBounded(to *[]byte, data []byte, separator byte) error {
 	}
 	*to = append(append(*to, data...), separator)
 	return nil
-}
-
-// line returns the next line, valid until the next call. The body's end also ends a line and an event.
-func (f *eventFilter) line() ([]byte, error) {
-	for {
-		unread := f.buf[f.start:f.end]
-		if i := bytes.IndexByte(unread[f.searched:], '\n'); i >= 0 {
-			line := unread[:f.searched+i]
-			f.start += len(line) + 1
-			f.searched = 0
-			return bytes.TrimSuffix(line, []byte("\r")), nil
-		}
-		f.searched = len(unread)
-		switch {
-		case errors.Is(f.err, io.EOF) && len(unread)+len(f.partial) > 0:
-			f.start = f.end
-			f.searched = 0
-			return unread, nil
-		case f.err != nil:
-			return nil, f.err
-		case len(unread) >= maxEvent:
-			return nil, errTooBig
-		case len(unread) == len(f.buf):
-			f.buf = make([]byte, 2*len(f.buf))
-			copy(f.buf, unread)
-		case f.start > 0:
-			copy(f.buf, unread)
-		}
-		f.pause()
-		n, err := f.body.Read(f.buf[len(unread):])
-		f.start = 0
-		f.end = len(unread) + n
-		f.err = err
-	}
 }

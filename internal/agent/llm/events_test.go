@@ -35,7 +35,7 @@ func (l lines) RecvRaw() ([]byte, error) {
 
 func decode(body io.Reader, buf []byte, api string, parseAll bool) (*answer, error) {
 	a := &answer{api: api, limit: 1 << 20}
-	f := &eventFilter{body: body, answer: a, buf: buf, pause: func() {}}
+	f := &eventFilter{answer: a, lineReader: lineReader{body: body, small: buf, pause: func() {}}}
 	return a, f.feed(lines{bufio.NewReader(f), a, parseAll})
 }
 

@@ -41,8 +41,6 @@ type exchange struct {
 func (m *Model) exchange(parent context.Context, r *request, job *throttle.Job) (agent.Reply, *apiError) {
 	ctx, cancel := context.WithCancelCause(parent)
 	defer cancel(nil)
-	buf := m.pool.buffers.Get().(*[]byte)
-	defer m.pool.buffers.Put(buf)
 
 	a := r.newAnswer()
 	x := &exchange{request: r, job: job, watchdog: m.timeouts.watch(cancel)}
@@ -52,7 +50,8 @@ func (m *Model) exchange(parent context.Context, r *request, job *throttle.Job) 
 		r.marks, x.settleCache = m.cache.begin(r.turn)
 		defer x.noteCache(false)
 	}
-	x.filter = eventFilter{answer: a, buf: *buf, pause: x.noteProgress}
+	x.filter = eventFilter{answer: a, lineReader: lineReader{small: make([]byte, smallBuffer), pause: x.noteProgress}}
+	defer x.filter.release()
 	err := x.stream(ctx)
 	if ctx.Err() != nil && err != nil {
 		err = context.Cause(ctx)

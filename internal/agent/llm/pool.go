@@ -19,7 +19,6 @@ type Pool struct {
 	concurrency int
 	limits      config.Limits
 	client      *http.Client
-	buffers     sync.Pool    // of *[]byte, for reading streams
 	sending     atomic.Int32 // turns that have neither been answered nor refused yet
 
 	mu        sync.Mutex
@@ -48,16 +47,12 @@ func NewPool(concurrency int, limits config.Limits) *Pool {
 		ReadBufferSize:  1 << 10,
 		WriteBufferSize: 1 << 10,
 	}
-	p := &Pool{
+	return &Pool{
 		concurrency: concurrency,
 		limits:      limits,
 		client:      &http.Client{Transport: transport, CheckRedirect: checkRedirect},
 		endpoints:   map[string]*endpoint{},
 	}
-	// Large reads save system calls, but every open stream holds one buffer.
-	size := min(max(2<<20/concurrency, 4<<10), 32<<10)
-	p.buffers.New = func() any { return new(make([]byte, size)) }
-	return p
 }
 
 // Model returns the agent for one seat. It sends nothing.
