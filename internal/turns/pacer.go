@@ -26,7 +26,6 @@ const (
 type pacer struct {
 	size     int
 	admitted *semaphore.Weighted // all topics under way, up to size
-	working  chan struct{}       // those that are checking or saving, and not waiting for a reply
 	starting chan struct{}       // new topics that the budget has not let in yet
 	live     chan struct{}       // turns of programs, and of models outside the queue
 	ready    chan readyTopic     // those whose wait for the queue is over; it has room for all
@@ -45,7 +44,6 @@ func newPacer(w *workspace.Workspace, planned *plan.Plan, useQueue bool, warn fu
 	p := &pacer{
 		size:        size,
 		admitted:    semaphore.NewWeighted(int64(size)),
-		working:     make(chan struct{}, n),
 		starting:    make(chan struct{}, n),
 		live:        make(chan struct{}, n),
 		ready:       make(chan readyTopic, size),
@@ -87,16 +85,17 @@ func countProven(w *workspace.Workspace) int {
 	}))
 }
 
-// A Slot is one topic's place in a run. In a run with no queue it has no pacer, and its methods do nothing.
+// A Slot is one topic's place in a run. Outside a run it is nil, and its methods do nothing.
 type Slot struct {
-	begun             bool // the topic was paid for by an earlier run
-	pacer             *pacer
+	begun             bool          // the topic was paid for by an earlier run
+	pacer             *pacer        // nil in a run with no queue
+	machine           chan struct{} // the Payer's
 	starting, working bool
 }
 
 // Admit waits until the run has room for another topic.
 func (p *Payer) Admit(ctx context.Context, begun bool) *Slot {
-	s := &Slot{begun: begun}
+	s := &Slot{begun: begun, machine: p.machine}
 	if p.pacer == nil || p.pacer.admitted.Acquire(ctx, 1) != nil {
 		return s // if the run was cancelled, the topic will not begin
 	}
@@ -113,15 +112,15 @@ func (s *Slot) paced() bool { return s != nil && s.pacer != nil }
 
 // pauseWork lets another topic use the machine while this one waits for a reply, which can take hours.
 func (s *Slot) pauseWork() {
-	if s.paced() && s.working {
+	if s != nil && s.working {
 		s.working = false
-		<-s.pacer.working
+		<-s.machine
 	}
 }
 
 func (s *Slot) resumeWork() {
-	if s.paced() && !s.working {
-		s.pacer.working <- struct{}{}
+	if s != nil && !s.working {
+		s.machine <- struct{}{}
 		s.working = true
 	}
 }
@@ -152,11 +151,11 @@ func (s *Slot) acquireAgent(queued bool) (release func()) {
 
 // Release gives up all that the topic holds. If it is the last success that the pilot needed, the pilot ends.
 func (s *Slot) Release(succeeded bool) {
+	s.pauseWork()
 	if !s.paced() {
 		return
 	}
 	s.endStart()
-	s.pauseWork()
 	p := s.pacer
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -17,6 +17,11 @@ import (
 	"batchwright/internal/workspace"
 )
 
+// maxWorking bounds the topics whose replies are checked and saved at once; the others wait in order of arrival.
+// When a thousand replies come together, the first topics then send their next requests at once, and do not all
+// finish late. It is large enough for many saves to share one sync.
+const maxWorking = 32
+
 // A Payer buys the turns of one run. It is safe for concurrent use.
 type Payer struct {
 	Stops *Stops
@@ -29,6 +34,7 @@ type Payer struct {
 	budget   *budget.Budget
 	shared   *budget.Shared // nil unless other runs live on the same budget
 	run      int64
+	machine  chan struct{} // has an entry for each topic that is checking or saving, and not waiting for a reply
 
 	useQueue bool         // new turns of models go to the queue
 	queue    *queue.Queue // nil unless this run or an earlier one uses it
@@ -40,7 +46,19 @@ type Payer struct {
 
 // NewPayer returns a Payer that has these agents carry out the turns.
 func NewPayer(w *workspace.Workspace, agents *seats.Set) *Payer {
-	return &Payer{Stops: new(Stops), Slots: max(agents.Slots, 1), w: w, agents: agents, budget: budget.New(w.Config.Budget)}
+	slots := max(agents.Slots, 1)
+	working := maxWorking
+	if len(agents.Checks) > 0 { // the team's own checks may take long, and use no processor meanwhile
+		working = slots
+	}
+	return &Payer{
+		Stops:   new(Stops),
+		Slots:   slots,
+		w:       w,
+		agents:  agents,
+		budget:  budget.New(w.Config.Budget),
+		machine: make(chan struct{}, working),
+	}
 }
 
 // NewIdlePayer returns a Payer for a run that expects to buy nothing, and whose agents could not be readied.
