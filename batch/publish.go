@@ -3,6 +3,7 @@ package batch
 import (
 	"fmt"
 
+	"batchwright/internal/text/prose"
 	"batchwright/internal/topic"
 	"batchwright/internal/topic/history"
 	"batchwright/internal/workspace"
@@ -21,6 +22,7 @@ func (j *job) handToPublisher() (handedOver bool, err error) {
 	if edited {
 		return false, j.recorder.save()
 	}
+	prose.Forget(j.draft.text)
 	j.run.passed <- j
 	return true, nil
 }

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"batchwright/internal/evidence"
 	"batchwright/internal/text/prose"
 )
 
@@ -58,8 +57,6 @@ type Page struct {
 	Topic bool // a row of the sheet: only then do figure and fact apply
 	Cards []Card
 	Given string // the text of the topic's row; the article may use its figures without a card
-	// Sources, if set, take the place of Cards and Given in the figure check, which then parses no card again.
-	Sources *evidence.Sources
 
 	// ErrorsOnly skips the checks that could report nothing but leads.
 	ErrorsOnly bool

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"batchwright/internal/evidence"
 	"batchwright/internal/text/figure"
 	"batchwright/internal/text/prose"
@@ -28,14 +30,25 @@ var figureCheck = check{name: figureCheckName, leadsOnly: true, run: func(p *pag
 
 // sources returns what the figures of the page may rest on.
 func (page Page) sources() evidence.Sources {
-	if page.Sources != nil {
-		return *page.Sources
-	}
 	sources := evidence.Sources{Given: append([]string{page.Given}, page.Rules.Required...), Language: page.Rules.Language}
 	for _, card := range page.Cards {
-		sources.Facts = append(sources.Facts, evidence.FactsOf(card.Name, card.Text))
+		sources.Facts = append(sources.Facts, card.facts())
 	}
 	return sources
+}
+
+// recentCards keeps the facts of the cards that were last used, by name and text. A run takes topics on the same
+// cards together, so a few are enough.
+var recentCards, _ = lru.New[[2]string, *evidence.Facts](64) // it fails only for a size under 1
+
+func (c Card) facts() *evidence.Facts {
+	key := [2]string{c.Name, c.Text}
+	facts, found := recentCards.Get(key)
+	if !found {
+		facts = evidence.FactsOf(c.Name, c.Text)
+		recentCards.Add(key, facts)
+	}
+	return facts
 }
 
 // FigureWaivers returns a test of whether a person's waiver of the figure check covers a span of a text. The text is

@@ -31,3 +31,6 @@ func ParseRecent(source string) *Document {
 	own := *shared
 	return &own
 }
+
+// Forget frees what ParseRecent keeps of a text that will not be parsed again.
+func Forget(source string) { recent.Remove(source) }

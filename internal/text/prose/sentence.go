@@ -87,11 +87,14 @@ func (d *Document) findSentences() []Sentence {
 
 // singleSpaced drops what is hidden, and leaves one space between words. Most texts need neither, and are not copied.
 func singleSpaced(text string) string {
-	isOdd := func(r rune) bool { return r < ' ' || r >= utf8.RuneSelf && unicode.IsSpace(r) }
-	if !strings.ContainsFunc(text, isOdd) && !strings.Contains(text, "  ") {
-		return strings.TrimSpace(text)
+	last := ' '
+	for _, r := range text {
+		if r < ' ' || r == ' ' && last == ' ' || r >= utf8.RuneSelf && unicode.IsSpace(r) {
+			return chars.OneLine(strings.ReplaceAll(text, string(Hidden), ""))
+		}
+		last = r
 	}
-	return chars.OneLine(strings.ReplaceAll(text, string(Hidden), ""))
+	return strings.TrimSpace(text)
 }
 
 // rowAt returns the text of each cell in the row that starts with block i.
