@@ -31,6 +31,7 @@ type Answer struct {
 
 	Manner     Manner
 	Pace       time.Duration // the time over which the stream is spread
+	ChunkSize  int           // about how many bytes a chunk of the stream has; by default a twelfth of the answer
 	Unreported bool          // the answer does not give its usage
 	Fault      string        // the name under which the Tally counts it
 

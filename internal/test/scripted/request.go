@@ -23,6 +23,7 @@ type Request struct {
 	Tools     []string
 	Plain     bool   // the tools were described in words, not offered
 	Prompt    string // all of the messages
+	Schemas   string // of the tools, as JSON
 	MaxTokens int
 	Streamed  bool
 	Header    http.Header     // nil unless it came over HTTP
@@ -55,6 +56,7 @@ func Parse(body []byte) *Request {
 	r := &Request{
 		Model:     doc.Get("model").Str,
 		Role:      agent.Implementer,
+		Schemas:   tools.Raw,
 		Plain:     !tools.Exists(),
 		MaxTokens: int(cmp.Or(doc.Get("max_tokens").Int(), doc.Get("max_completion_tokens").Int())),
 		Streamed:  doc.Get("stream").Bool(),

@@ -1,6 +1,7 @@
 package scripted
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -31,6 +32,9 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 		stream{req.Context(), w}.send(a, finish)
 		return
 	}
+	if a.Status == 0 && !a.takeTime(req.Context()) {
+		panic(http.ErrAbortHandler)
+	}
 	finish()
 	if a.RetryAfter > 0 {
 		w.Header().Set("Retry-After-Ms", strconv.FormatInt(a.RetryAfter.Milliseconds(), 10))
@@ -38,6 +42,19 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(max(a.Status, http.StatusOK))
 	_, _ = io.WriteString(w, a.Body()) // a client that has gone needs no answer
+}
+
+// takeTime waits for as long as the answer's stream would take, and reports whether that would arrive whole.
+func (a Answer) takeTime(ctx context.Context) bool {
+	switch a.Manner {
+	case Whole:
+		return sleep(ctx, a.Pace)
+	case Severed:
+		sleep(ctx, a.Pace/2)
+	default:
+		<-ctx.Done()
+	}
+	return false
 }
 
 // Body is the whole answer as one JSON document: a chat completion, or an error if it has a Status.
@@ -69,23 +86,30 @@ func (a Answer) usage() string {
 		a.Usage.Input, a.Usage.Output, a.Usage.Tokens())
 }
 
-// deltas cuts the answer into the pieces of a stream.
-func (a Answer) deltas() (deltas []string) {
-	for _, piece := range pieces(a.Text) {
-		deltas = append(deltas, message(piece, "", ""))
+// bursts cuts the answer into the writes of a stream, about a dozen for its text and as many for its arguments.
+func (a Answer) bursts() (bursts []string) {
+	const hole = "?"
+	add := func(text, delta string) {
+		before, after, _ := strings.Cut(chunk(delta, "null"), encode(hole))
+		for _, burst := range pieces(text, len(text)/12+1) {
+			var events []string
+			for _, piece := range pieces(burst, cmp.Or(a.ChunkSize, len(burst))) {
+				events = append(events, before, encode(piece), after, "\n\n")
+			}
+			bursts = append(bursts, strings.Join(events[:len(events)-1], ""))
+		}
 	}
+	add(a.Text, message(hole, "", ""))
 	if a.Tool != "" {
-		deltas = append(deltas, message("", a.Tool, ""))
+		bursts = append(bursts, chunk(message("", a.Tool, ""), "null"))
 	}
-	for _, piece := range pieces(a.Arguments) {
-		deltas = append(deltas, message("", "", piece))
-	}
-	return deltas
+	add(a.Arguments, message("", "", hole))
+	return bursts
 }
 
-// pieces cuts text into about a dozen, between characters.
-func pieces(text string) (cut []string) {
-	for size := len(text)/12 + 1; text != ""; {
+// pieces cuts text into pieces of about that size, between characters.
+func pieces(text string, size int) (cut []string) {
+	for text != "" {
 		end := min(size, len(text))
 		for end < len(text) && !utf8.RuneStart(text[end]) {
 			end++
@@ -104,8 +128,8 @@ type stream struct {
 // send streams an answer. It calls finish just before the last events, because a client that has read those may
 // send its next request at once, and the two must not count as concurrent.
 func (s stream) send(a Answer, finish func()) {
-	deltas := a.deltas()
-	pause := a.Pace / time.Duration(max(len(deltas), 1))
+	bursts := a.bursts()
+	pause := a.Pace / time.Duration(max(len(bursts), 1))
 	switch a.Manner {
 	case KeepAlive:
 		for s.write(": still here", 10*time.Millisecond) {
@@ -116,10 +140,10 @@ func (s stream) send(a Answer, finish func()) {
 		}
 		return
 	case Silent, Severed:
-		deltas = deltas[:len(deltas)/2]
+		bursts = bursts[:len(bursts)/2]
 	}
-	for _, delta := range deltas {
-		if !s.write(chunk(delta, "null"), pause) {
+	for _, burst := range bursts {
+		if !s.write(burst, pause) {
 			return
 		}
 	}
@@ -140,16 +164,21 @@ func chunk(delta, finish string) string {
 	return `data: {"object":"chat.completion.chunk","choices":[` + choice + `]}`
 }
 
-// write sends one event, pauses, and reports whether the client is still there.
-func (s stream) write(event string, pause time.Duration) bool {
-	if _, err := io.WriteString(s.w, event+"\n\n"); err != nil || http.NewResponseController(s.w).Flush() != nil {
+// write sends events, pauses, and reports whether the client is still there.
+func (s stream) write(events string, pause time.Duration) bool {
+	if _, err := io.WriteString(s.w, events+"\n\n"); err != nil || http.NewResponseController(s.w).Flush() != nil {
 		return false
 	}
-	if pause > 0 {
+	return sleep(s.ctx, pause)
+}
+
+// sleep reports whether the client is still there afterwards.
+func sleep(ctx context.Context, d time.Duration) bool {
+	if d > 0 {
 		select {
-		case <-time.After(pause):
-		case <-s.ctx.Done():
+		case <-time.After(d):
+		case <-ctx.Done():
 		}
 	}
-	return s.ctx.Err() == nil
+	return ctx.Err() == nil
 }
