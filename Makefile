@@ -1,12 +1,13 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 BINDIR  ?= $(or $(shell go env GOBIN),$(shell go env GOPATH)/bin)
+PYTHON  ?= python3
 RELEASE := batchwright-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 # The two executables compare their versions, and work together only if those are equal.
 LDFLAGS_GO := -s -w -X main.version=$(VERSION) -X batchwright/internal/agent/remote/relay.version=$(VERSION)
 # SQLite needs cgo. Without it the build succeeds, and the first run fails.
 export CGO_ENABLED := 1
 
-.PHONY: bin/batch bin/batch-temporal build demo rehearsal tutorial install test test-faults test-stories test-presets test-sdks test-temporal test-wordpress lint bench release help
+.PHONY: bin/batch bin/batch-temporal build demo rehearsal tutorial install test test-faults test-stories test-presets test-sdks test-temporal test-wordpress lint bench bench-go release help
 
 build: bin/batch bin/batch-temporal ## build bin/batch, and bin/batch-temporal, which it starts to reach remote workers
 
@@ -61,7 +62,10 @@ lint: ## go vet and golangci-lint
 	go vet ./...
 	golangci-lint run
 
-bench: ## run the benchmarks
+bench: bin/batch ## measure batch beside a Python baseline; PYTHON must have OpenAI's SDK, and ARGS=-help lists the options
+	go run ./internal/test/bench -python $(PYTHON) $(ARGS)
+
+bench-go: ## run the Go benchmarks of single commands and packages
 	go test ./... -run '^$$' -bench . -benchtime 1x -p 1 -timeout 60m
 
 release: build ## pack dist/ with the executables, completions, man pages, the manual, the changelog, licences and checksums

@@ -1,46 +1,23 @@
 package e2e
 
 import (
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"strings"
 	"testing"
-	"time"
+
+	"batchwright/internal/test/measure"
 )
 
-// A widthCost is what one command took.
-type widthCost struct {
-	wall time.Duration
-	mib  float64
-}
-
-// widthTime runs a command to its end. It samples /proc, because a child's rusage includes its parent's memory.
-func widthTime(b *testing.B, cmd *exec.Cmd) (c widthCost) {
+// widthTime runs a command to its end.
+func widthTime(b *testing.B, cmd *exec.Cmd) measure.Cost {
 	b.Helper()
 	var stderr strings.Builder
 	cmd.Stdout, cmd.Stderr = io.Discard, &stderr
-	began := time.Now()
-	if err := cmd.Start(); err != nil {
+	c, err := measure.Run(cmd)
+	if cmd.ProcessState == nil {
 		b.Fatal(err)
-	}
-	ended := make(chan time.Duration)
-	go func() {
-		_ = cmd.Wait() // the exit code tells
-		ended <- time.Since(began)
-	}()
-	for c.wall == 0 {
-		select {
-		case c.wall = <-ended:
-		case <-time.After(2 * time.Millisecond):
-			status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid)) // gone at the end
-			var kib float64
-			if _, rest, ok := strings.Cut(string(status), "VmHWM:"); ok {
-				_, _ = fmt.Sscan(rest, &kib)
-			}
-			c.mib = max(c.mib, kib/1024)
-		}
 	}
 	if code := cmd.ProcessState.ExitCode(); code != 0 && code != 1 {
 		b.Fatalf("%v exited with %d: %s", cmd.Args, code, stderr.String()[max(stderr.Len()-500, 0):])
@@ -59,10 +36,10 @@ func benchmarkWidth(b *testing.B, n int) {
 	}
 	w.Topics(topics...)
 	w.scaleUp(900)
-	step := func(name string, args ...string) widthCost {
+	step := func(name string, args ...string) measure.Cost {
 		c := widthTime(b, w.Command(Binary(b), args...))
-		b.ReportMetric(float64(c.wall.Microseconds())/1000, name+"-ms")
-		b.ReportMetric(c.mib, name+"-MiB")
+		b.ReportMetric(float64(c.Wall.Microseconds())/1000, name+"-ms")
+		b.ReportMetric(c.MiB, name+"-MiB")
 		return c
 	}
 	step("version", "--version")
@@ -82,7 +59,7 @@ func benchmarkWidth(b *testing.B, n int) {
 	b.ReportMetric(size(".batch")/size("content"), "ledger/articles")
 	floor := widthTime(b, w.Command("find", "content", "-type", "f", "-exec", "sha256sum", "{}", "+"))
 	for name, args := range map[string][]string{"rerun": {"run"}, "dry-run": {"run", "--dry-run"}, "audit": {"audit"}} {
-		b.ReportMetric(float64(step(name, args...).wall)/float64(floor.wall), name+"/sha256sum")
+		b.ReportMetric(float64(step(name, args...).Wall)/float64(floor.Wall), name+"/sha256sum")
 	}
 	step("show", "show", "t002")
 	for _, command := range []string{"cards", "inbox", "stats", "check"} {
