@@ -40,6 +40,7 @@ type Sentence struct {
 	Figures []Figure `json:"figures"`
 
 	Span   prose.Span `json:"-"`
+	Source string     `json:"-"`                // as the file has it, markup included
 	Edited bool       `json:"edited,omitempty"` // a person wrote it, and nobody has passed it
 }
 
@@ -140,6 +141,7 @@ func traceOf(w *workspace.Workspace, t *workspace.Topic, ofArticle bool, before 
 	for _, s := range evidence.Explain(w.Sources(t), text, record) {
 		sentence := sentenceOf(w, t, s)
 		sentence.Span = s.Span
+		sentence.Source = s.Span.Of(text)
 		sentence.Edited = before != "" && !unedited[s.Text]
 		if sentence.Edited || len(s.Facts)+len(s.Figures)+len(s.Sums) > 0 {
 			trace.Sentences = append(trace.Sentences, sentence)
@@ -151,7 +153,7 @@ func traceOf(w *workspace.Workspace, t *workspace.Topic, ofArticle bool, before 
 // A Use is the sentences of one topic that rest on a fact.
 type Use struct {
 	Name, Title string
-	Sentences   []string
+	Sentences   []string // in Markdown
 }
 
 // UsesOf finds the sentences of these topics that rest on a fact of a card.
@@ -168,7 +170,7 @@ func UsesOf(w *workspace.Workspace, topics []*workspace.Topic, card, factID stri
 		use := Use{Name: t.Name, Title: t.Row.Title}
 		for _, s := range trace.Sentences {
 			if slices.ContainsFunc(s.Facts, func(f Fact) bool { return f.Card == card && f.ID == factID }) {
-				use.Sentences = append(use.Sentences, s.Text)
+				use.Sentences = append(use.Sentences, s.Source)
 			}
 		}
 		if len(use.Sentences) > 0 {

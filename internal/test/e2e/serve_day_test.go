@@ -88,7 +88,7 @@ func TestWordPressFromThePages(t *testing.T) {
 	b.sees("#send", "Deliver 1 post")
 	seen := b.eval(`$("[name=seen]").value`)
 	b.click("#send")
-	b.sees("#delivered", "1 of 1 post")
+	b.sees("#delivered", "1 of 1 post", "were made on the site")
 	Holds(t, s.post("pumps").Content.Raw, "420 litres")
 	Holds(t, b.s.post(false, "/deliver", "seen", seen).Error, "nothing was sent")
 
@@ -152,6 +152,8 @@ func aProposalIsVerifiedFactByFact(t *testing.T, chromium context.Context) {
 	b.click("[value=keep]")
 	Holds(t, b.s.post(false, "/proposal/settle", "card", "cedar", "seen", b.s.field("/proposal?name=cedar", "seen")).Error,
 		"each fact")
+	b.do(chromedp.Reload())
+	b.until(`$("[value=keep]").checked && $$(":checked").length === 1`)
 	b.click(".verify + .verify [value=drop]")
 	b.click("#save")
 	b.sees("#toast", "Saved the card cedar")

@@ -102,3 +102,11 @@ func TestAFigureFromAnotherCardIsNotOutdated(t *testing.T) {
 	Is(t, "outdated", len(w.Run(0).Outdated), 0)
 	Holds(t, w.Article("fan"), "45 metres")
 }
+
+func TestServeShowsTheSentencesOfAFactAsTheyAreWritten(t *testing.T) {
+	t.Parallel()
+	w := Published(t, "a")
+	w.Append("content/a.md", "\n水泵的流量是 **417** litres per minute（实测），够用。\n")
+	s := startServing(w)
+	Holds(t, s.get(200, s.firstFact("alder")), "<strong>417</strong> litres per minute（实测），够用。")
+}

@@ -21,6 +21,7 @@ type chartsView struct {
 type pareto struct {
 	Title, Meaning string
 	OfCards        bool
+	OfKinds        bool
 	Bars           []stats.Count
 }
 
@@ -67,7 +68,10 @@ func charts(snap *snapshot, _ runView, _ url.Values) (any, error) {
 		MinSample: stats.MinSample,
 		Control:   plot(r.Chart[max(len(r.Chart)-maxRuns, 0):]),
 		Paretos: []pareto{
-			{Title: "Failures by kind", Meaning: "What went wrong, whether or not a retry mended it.", Bars: r.Kinds},
+			{
+				Title: "Failures by kind", Meaning: "What went wrong, whether or not a retry mended it.",
+				Bars: r.Kinds, OfKinds: true,
+			},
 			{Title: "Failures by role", Meaning: "The implementer writes, and the reviewer judges.", Bars: r.Roles},
 			{Title: "Failures by check", Meaning: "A line in the spec may prevent the commonest.", Bars: r.Checks},
 			{Title: "Failures by card", Meaning: "A card with many may be thin or unclear.", Bars: r.Cards, OfCards: true},

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"net/url"
-	"slices"
 	"strings"
 
 	"batchwright/internal/deliver"
@@ -22,7 +21,8 @@ func deliverPage(snap *snapshot, _ runView, _ url.Values) (any, error) {
 type deliveryView struct {
 	*deliver.Report
 	Changes []deliver.Entry
-	Version topic.Hash // of the articles, and of what the sites hold
+	Noted   []deliver.Entry // those with notes, even if they are skipped
+	Version topic.Hash      // of the articles, and of what the sites hold
 }
 
 func runDelivery(ctx context.Context, w *workspace.Workspace, options deliver.Options) (*deliveryView, error) {
@@ -40,8 +40,16 @@ func runDelivery(ctx context.Context, w *workspace.Workspace, options deliver.Op
 	for _, t := range w.Topics {
 		parts = append(parts, string(t.File.Hash))
 	}
-	changes := slices.DeleteFunc(slices.Clone(report.Posts), func(e deliver.Entry) bool { return e.Action == deliver.Skip })
-	return &deliveryView{report, changes, topic.Sum(parts...)}, err
+	v := &deliveryView{Report: report, Version: topic.Sum(parts...)}
+	for _, entry := range report.Posts {
+		if entry.Action != deliver.Skip {
+			v.Changes = append(v.Changes, entry)
+		}
+		if len(entry.Notes) > 0 {
+			v.Noted = append(v.Noted, entry)
+		}
+	}
+	return v, err
 }
 
 func (s *Server) planDelivery(url.Values) (rep reply, err error) {

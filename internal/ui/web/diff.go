@@ -69,7 +69,11 @@ func replaced(before, after string) []diffLine {
 	for tail > 0 && inWord(old[len(old)-tail]) {
 		tail--
 	}
-	lead := string(old[max(head-context, 0):head])
+	start := max(head-context, 0)
+	for start > 0 && start < head && inWord(old[start-1]) && inWord(old[start]) {
+		start++
+	}
+	lead := string(old[start:head])
 	rest := string(old[len(old)-tail:][:min(tail, context)])
 	if head > context {
 		lead = "…" + lead

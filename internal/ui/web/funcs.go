@@ -17,6 +17,8 @@ func (s *Server) funcs(lang *language) template.FuncMap {
 	return template.FuncMap{
 		"link":             s.link,
 		"token":            func() string { return s.token },
+		"markdown":         func(text string) template.HTML { return render(text, nil, nil) },
+		"modelOf":          modelOf,
 		"number":           words.Number,
 		"count":            lang.count,
 		"money":            words.Money,
@@ -44,6 +46,14 @@ func (s *Server) funcs(lang *language) template.FuncMap {
 	}
 }
 
+// modelOf drops the hash of the settings from a reviewer's signature.
+func modelOf(signature string) string {
+	if at := strings.LastIndexByte(signature, '@'); at >= 0 {
+		return signature[:at]
+	}
+	return signature
+}
+
 func duration(d time.Duration) string {
 	switch {
 	case d < time.Second:
@@ -61,7 +71,7 @@ func tone(e history.Event) string {
 		return "good"
 	case string(topic.PassWithFixes), history.Edited, string(inbox.ActEdit):
 		return "fixed"
-	case history.Drafted, history.Dropped, "undo":
+	case history.Drafted, history.Dropped, history.Answered, history.Renamed, history.Relinked, "undo":
 		return "plain"
 	case string(topic.Fail), string(inbox.ActReject):
 		if e.Detail != string(topic.NeedsPerson) {

@@ -4,11 +4,13 @@
 // A form with data-keeps is stored under that name at each change. Its data-kept fields are stored too: they name
 // the version that the text was typed on, so that saving it later still meets a conflict.
 const storageKey = (form) => `${document.body.dataset.storage} ${form.dataset.keeps}`;
-const typedFields = (form) => $$("textarea, input:not([type=hidden], [type=checkbox], [type=file])", form);
+const typedFields = (form) => $$("textarea, input:not([type=hidden], [type=checkbox], [type=file])", form)
+  .filter((field) => field.type !== "radio" || field.checked);
+const isUntouched = (field) => field.type !== "radio" && field.value === field.defaultValue;
 
 function keep(form) {
   const typed = typedFields(form);
-  if (typed.every((field) => field.value === field.defaultValue)) return forget(form);
+  if (typed.every(isUntouched)) return forget(form);
   const values = [...typed, ...$$("[data-kept], select", form)].map((field) => [field.name, field.value]);
   try {
     localStorage.setItem(storageKey(form), JSON.stringify(values));
@@ -25,12 +27,13 @@ function forget(form) {
 function restore(form) {
   const values = new Map(JSON.parse(localStorage.getItem(storageKey(form))) ?? []);
   const differs = (field) => values.has(field.name) && values.get(field.name) !== field.defaultValue;
-  if (!typedFields(form).some(differs)) return forget(form);
+  const hasChoices = $$("[type=radio]", form).some((choice) => values.has(choice.name));
+  if (!hasChoices && !typedFields(form).some(differs)) return forget(form);
   for (const [name, value] of values) {
     const field = form.elements[name];
     if (!field) continue;
     field.value = value;
-    if (value && field.matches("details input")) field.closest("details").open = true;
+    if (value && field.matches?.("details input")) field.closest("details").open = true;
   }
   $(".restored", form).hidden = false;
 }
