@@ -79,7 +79,7 @@ func SaveRow(w *workspace.Workspace, row Row, values map[string]string) (path st
 
 // RemoveBadRow takes a row that is no topic out of the sheet, and changes nothing else.
 func RemoveBadRow(w *workspace.Workspace, row Row) error {
-	edited, err := w.Sheet.Edit(sheet.Edit{Remove: []int{row.Number}}, w.SheetOptions())
+	edited, err := w.Sheet.DropRow(row.Number, w.SheetOptions())
 	if err != nil {
 		return fmt.Errorf("nothing was changed, since the sheet would be left with this problem:\n%w", err)
 	}

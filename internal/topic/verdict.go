@@ -56,8 +56,10 @@ func OutcomeOf(t *State, p Policy) Outcome {
 		return Outcome{Verdict: NoVerdict}
 	case !t.OnDisk():
 		return Outcome{Fail, NotOnDisk, []string{fileNotOnDisk}}
+	case t.Rejected == ArticleRejected:
+		return Outcome{Fail, Review, []string{"a person rejected it"}}
 	case t.overruled():
-		return Outcome{Fail, Review, []string{"a person rejected it, or sent it back"}}
+		return Outcome{Fail, Review, []string{wasSentBack}}
 	case t.Published.Revoked():
 		return Outcome{Fail, Review, []string{"a later review withdrew its verdict"}}
 	case t.FailsNewRules() && t.Published.Verdict != NoVerdict:

@@ -90,6 +90,25 @@ func (s *Sheet) PutRow(number int, fields []RowField, o Options) (Edited, Topic,
 	return Edited{before, after, edited.Topics}, edited.Topics[at], nil
 }
 
+// DropRow works out the file without one row, as Edit does. Other rows may be bad, so that they can go one at a time.
+func (s *Sheet) DropRow(number int, o Options) (Edited, error) {
+	edited, err := s.Edit(Edit{Remove: []int{number}}, o)
+	if err == nil || edited.After == nil {
+		return edited, err
+	}
+	// The error is about the rows that are left. It matters only if a sound one has changed.
+	renumbered := slices.Clone(edited.Topics)
+	for i := range renumbered {
+		if renumbered[i].Row >= number {
+			renumbered[i].Row++
+		}
+	}
+	if !s.keepsRowsBeside(number, renumbered) {
+		return Edited{}, err
+	}
+	return edited, nil
+}
+
 // keepsRowsBeside reports whether each sound row but one is still sound, and asks for the same.
 func (s *Sheet) keepsRowsBeside(number int, after []Topic) bool {
 	gist := func(t Topic) string {

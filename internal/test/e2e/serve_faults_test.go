@@ -322,12 +322,14 @@ func aBadRowLeavesThePagesUp(t *testing.T, chromium context.Context) {
 	w.Plans("skip", "skip", "write")
 
 	sheet := w.Read("topics.csv")
-	w.Topics("a", "fan:birch", "saw:cedar", "a")
+	w.Topics("a", "a", "fan:birch", "saw:cedar", "a")
 	b.open("/")
-	b.follow("[data-mends=row]")
-	b.click("[data-opens=remove]")
-	b.click("#remove .primary")
-	b.sees("#run", "1 to write")
+	for _, left := range []string{"No run can start", "1 to write"} {
+		b.follow("[data-mends=row]")
+		b.click("[data-opens=remove]")
+		b.click("#remove .primary")
+		b.sees("#run", left)
+	}
 	Is(t, "the sheet", w.Read("topics.csv"), sheet)
 }
 

@@ -110,3 +110,12 @@ func TestServeShowsTheSentencesOfAFactAsTheyAreWritten(t *testing.T) {
 	s := startServing(w)
 	Holds(t, s.get(200, s.firstFact("alder")), "<strong>417</strong> litres per minute（实测），够用。")
 }
+
+func TestServeSaysThatAnArticleWasSentBack(t *testing.T) {
+	t.Parallel()
+	s := startServing(Published(t, "a"))
+	s.post(true, "/decide", "act", "send_back", "topic", "a", "note", "Shorter.", "seen", s.field("/topic?name=a", "seen"))
+	page := s.get(200, "/topic?name=a")
+	Holds(t, page, "<li>A person sent it back with a note</li>")
+	Lacks(t, page, "rejected", "withdrew")
+}
