@@ -210,7 +210,7 @@ linters:
           list-mode: lax
           files: ["${config-path}/internal/trial/*.go", "!$test"]
           allow: [
-            batchwright/internal/text/chars$, batchwright/internal/text/prose$,
+            batchwright/internal/text/prose$,
             batchwright/checks$, batchwright/reviewer$, batchwright/internal/agent$, batchwright/internal/evidence$,
             batchwright/internal/plan$, batchwright/internal/topic, batchwright/internal/trial/defect$,
             batchwright/internal/turns$, batchwright/internal/workspace$, batchwright/internal/storage/ledger$,
