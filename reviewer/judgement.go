@@ -178,8 +178,9 @@ func (t Task) checkWork(j *Judgement, s submission) (agent.Fault, string) {
 // askedInVain reports whether the reviewer has been asked about this figure already, and the program cannot find
 // a source for it either. Then the text needs a repair, and asking again would only cost.
 func (t Task) askedInVain(figure evidence.Figure, text string) bool {
+	wasAsked := func(f evidence.Figure) bool { return f.Text == figure.Text && f.Sentence == figure.Sentence }
 	isFigure := func(f evidence.Figure) bool { return f.Start == figure.Start }
-	return slices.Contains(t.Unaccounted, figure.String()) &&
+	return slices.ContainsFunc(t.Unaccounted, wasAsked) &&
 		slices.ContainsFunc(evidence.Match(t.Sources, text, t.Earlier).Leftover, isFigure)
 }
 

@@ -64,8 +64,8 @@ type Task struct {
 	Earlier      *evidence.Record // what an earlier review established; may be nil
 	// EarlierStands says that the reviewer need only account for the sentences under Changed, and for Unaccounted.
 	EarlierStands bool
-	Changed       []string // marks, such as "S4"
-	Unaccounted   []string // the figures that the last review left without an account
+	Changed       []string          // marks, such as "S4"
+	Unaccounted   []evidence.Figure // those that the last review left without an account
 }
 
 // A Question is a check's lead, or one of the configured criteria.
@@ -85,7 +85,7 @@ func New(workspace, spec string) (*Reviewer, error) {
 	some := []string{"x"}
 	role, err := prompt.LoadRole(workspace, Prompts, "reviewer", spec, Task{
 		Changes: some, Questions: []Question{{}}, Settled: some, Noted: some, NotNeeded: some, Lens: "facts", Nudge: "x",
-		AsksEvidence: true, EarlierStands: true, Changed: some, Unaccounted: some,
+		AsksEvidence: true, EarlierStands: true, Changed: some, Unaccounted: []evidence.Figure{{}},
 	})
 	if err != nil {
 		return nil, err

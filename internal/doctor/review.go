@@ -54,8 +54,8 @@ func judgeReview(task *reviewer.Task, reply agent.Reply) (agent.Fault, string) {
 	case judged.Record == nil:
 		return agent.Idle, "it gave no usable `evidence` list, which is needed whatever the verdict" + wayOut
 	case len(judged.Unaccounted) > 0:
-		task.Unaccounted = workspace.DescribeFigures(judged.Unaccounted)
-		return agent.Idle, "its `evidence` leaves out a figure: " + task.Unaccounted[0] + wayOut
+		task.Unaccounted = judged.Unaccounted
+		return agent.Idle, "its `evidence` leaves out a figure: " + task.Unaccounted[0].String() + wayOut
 	}
 	return agent.NoFault, ""
 }

@@ -51,7 +51,7 @@ func (cards cardSet) markOf(f *fact) string {
 		}
 		n += len(c.facts)
 	}
-	return fmt.Sprintf("the fact F%d, %s", n+slices.Index(f.card.facts, f), f.excerpt())
+	return fmt.Sprintf("the fact %s (F%d)", f.excerpt(), n+slices.Index(f.card.facts, f))
 }
 
 // excerpt quotes the start of a fact.

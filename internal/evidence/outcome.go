@@ -17,9 +17,14 @@ func (a *article) line(offset int) int {
 	return before + 1
 }
 
-// asWritten returns a sentence without markup, but with the commas that group the digits of its figures.
+// asWritten returns a sentence without markup, but with the commas that group the digits of its figures. One that has
+// no markup also keeps its own punctuation and spaces.
 func (a *article) asWritten(s *sentence) string {
 	if s.written != "" {
+		return s.written
+	}
+	if source := s.Span.Of(a.source); !strings.ContainsAny(source, "*_~`[<>&\\") && s.key == "" {
+		s.written = chars.OneLine(withoutOuterBars(source))
 		return s.written
 	}
 	var text strings.Builder

@@ -7,6 +7,7 @@ import (
 	"batchwright/internal/agent"
 	"batchwright/internal/agent/prompt"
 	"batchwright/internal/evidence"
+	"batchwright/internal/topic"
 	"batchwright/internal/workspace"
 	"batchwright/reviewer"
 )
@@ -39,7 +40,12 @@ func addEarlierEvidence(w *workspace.Workspace, t *workspace.Topic, r ReviewRequ
 	if err != nil || !task.AsksEvidence || r.Seat != string(agent.Reviewer) {
 		return err
 	}
-	task.Unaccounted = d.Unaccounted
+	leftOver := func() []evidence.Figure {
+		return evidence.Check(task.Sources, r.Text, r.Text, evidence.Account{}, task.Earlier).Leftover
+	}
+	if len(d.Unaccounted) > 0 {
+		task.Unaccounted = topic.Listed(leftOver())
+	}
 	secondOpinion := d.Recheck && !d.Judged || d.Passed
 	if task.Earlier == nil || !d.Cited || secondOpinion {
 		return nil
@@ -60,10 +66,9 @@ func addEarlierEvidence(w *workspace.Workspace, t *workspace.Topic, r ReviewRequ
 	task.EarlierStands = true
 	task.Changed = changedSentences(accounted, r.Text)
 	if len(d.Unaccounted) == 0 { // a correction or a repair may have left figures alone that still lack an account
-		leftOver := evidence.Check(task.Sources, r.Text, r.Text, evidence.Account{}, task.Earlier).Leftover
-		task.Unaccounted = workspace.DescribeFigures(slices.DeleteFunc(leftOver, func(f evidence.Figure) bool {
+		task.Unaccounted = slices.DeleteFunc(leftOver(), func(f evidence.Figure) bool {
 			return slices.Contains(task.Changed, fmt.Sprint("S", f.Number))
-		}))
+		})
 	}
 	return nil
 }
