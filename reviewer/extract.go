@@ -61,7 +61,7 @@ func ReadProposals(reply agent.Reply) (facts []Proposal, fault agent.Fault, deta
 		}
 	}
 	for _, single := range replies {
-		arguments, fault, detail := soleAnswer(single, proposeTool)
+		arguments, fault, detail := soleAnswer(single, proposeTool.Name)
 		if fault != agent.NoFault {
 			return nil, fault, detail
 		}

@@ -49,7 +49,7 @@ func (rv *Reviewer) RelateTurn(r Relation) (agent.Turn, error) {
 
 // Read returns the numbers of the facts that the new ones bear on, or else the reply's fault.
 func (r Relation) Read(reply agent.Reply) (borneOn []int, fault agent.Fault, detail string) {
-	arguments, fault, detail := soleAnswer(reply, relateTool)
+	arguments, fault, detail := soleAnswer(reply, relateTool.Name)
 	if fault != agent.NoFault {
 		return nil, fault, detail
 	}

@@ -111,9 +111,8 @@ func New(workspace, spec string) (*Reviewer, error) {
 // Turn words the task.
 func (rv *Reviewer) Turn(t Task) (agent.Turn, error) {
 	turn := agent.Turn{Role: agent.Reviewer, System: rv.System, Article: t.Article, ByTool: "Call submit_review once."}
-	tool := reviewTool
+	tool := t.reviewTool()
 	if t.AsksEvidence {
-		tool = reviewToolWithEvidence
 		turn.System = rv.systemWithEvidence
 		t.Article = evidence.Mark(t.Article)
 	}

@@ -15,9 +15,10 @@ import (
 const (
 	listOfStrings = `{"type":"array","items":{"type":"string"}}`
 
-	reviewProperties = `"rulings":{"type":"array","items":{"type":"object","properties":{"id":{"type":"integer"},` +
-		`"quote":{"type":"string"},"ok":{"type":"boolean"}},"required":["id","ok"]}},` +
-		`"edits":{"type":"array","items":{"type":"object","properties":{"old":{"type":"string"},` +
+	rulingsProperty = `"rulings":{"type":"array","items":{"type":"object","properties":{"id":{"type":"integer"},` +
+		`"quote":{"type":"string"},"ok":{"type":"boolean"}},"required":["id","ok"]}},`
+
+	reviewProperties = `"edits":{"type":"array","items":{"type":"object","properties":{"old":{"type":"string"},` +
 		`"new":{"type":"string"},"why":{"type":"string"}},"required":["old","new","why"]}},` +
 		`"remaining":` + listOfStrings + `,` +
 		`"disputes":{"type":"array","items":{"type":"object","properties":{"card":{"type":"string"},` +
@@ -32,14 +33,26 @@ const (
 	verdictProperty = `"verdict":{"type":"string","enum":["PASS","PASS_WITH_FIXES","FAIL"]}`
 )
 
-var (
-	reviewTool             = newReviewTool(reviewProperties, `"verdict"`)
-	reviewToolWithEvidence = newReviewTool(reviewProperties+evidenceProperties, `"evidence","verdict"`)
-)
+const reviewToolName = "submit_review"
+
+// reviewTool returns the tool for a task. It leaves out what the task does not ask for, which would cost tokens in
+// every request.
+func (t Task) reviewTool() agent.Tool {
+	properties := reviewProperties
+	required := `"verdict"`
+	if len(t.Questions) > 0 {
+		properties = rulingsProperty + properties
+	}
+	if t.AsksEvidence {
+		properties += evidenceProperties
+		required = `"evidence",` + required
+	}
+	return newReviewTool(properties, required)
+}
 
 func newReviewTool(properties, required string) agent.Tool {
 	return agent.Tool{
-		Name:        "submit_review",
+		Name:        reviewToolName,
 		Description: "Give the verdict. An edit's `old` is copied exactly from the article, and stands in one place only.",
 		Parameters: json.RawMessage(`{"type":"object","properties":{` + properties + verdictProperty +
 			`},"required":[` + required + `]}`),
@@ -73,7 +86,7 @@ func (n *markNumber) UnmarshalJSON(data []byte) error {
 
 // readSubmission finds the one review in a reply, or else the reply's fault.
 func readSubmission(reply agent.Reply) (s submission, fault agent.Fault, detail string) {
-	arguments, fault, detail := soleAnswer(reply, reviewTool)
+	arguments, fault, detail := soleAnswer(reply, reviewToolName)
 	if fault != agent.NoFault {
 		return s, fault, detail
 	}
@@ -88,7 +101,7 @@ func readSubmission(reply agent.Reply) (s submission, fault agent.Fault, detail 
 }
 
 // soleAnswer returns the arguments of the reply's one call of the tool, or what a program left in review.json.
-func soleAnswer(reply agent.Reply, tool agent.Tool) (arguments string, fault agent.Fault, detail string) {
+func soleAnswer(reply agent.Reply, tool string) (arguments string, fault agent.Fault, detail string) {
 	if reply.Fault != agent.NoFault {
 		return "", reply.Fault, reply.Detail
 	}
@@ -97,7 +110,7 @@ func soleAnswer(reply agent.Reply, tool agent.Tool) (arguments string, fault age
 		answers = append(answers, strings.TrimPrefix(reply.Files.Review, "\ufeff"))
 	}
 	for _, call := range reply.Calls {
-		if call.Name == tool.Name {
+		if call.Name == tool {
 			answers = append(answers, call.Arguments)
 		}
 	}

@@ -91,18 +91,16 @@ func findFact(w *workspace.Workspace, name string) (*factcards.Card, factcards.F
 	if err != nil {
 		return nil, factcards.Fact{}, err
 	}
-	if line, err := strconv.Atoi(place); err == nil {
-		if at := slices.IndexFunc(card.Facts, func(f factcards.Fact) bool { return f.Line == line }); at >= 0 {
-			return card, card.Facts[at], nil
-		}
-		return nil, factcards.Fact{}, fmt.Errorf("%s: no fact begins on line %d", w.CardFile(card), line)
+	// A number that is no fact's line is taken as words, since it may be a figure.
+	if at := slices.IndexFunc(card.Facts, func(f factcards.Fact) bool { return strconv.Itoa(f.Line) == place }); at >= 0 {
+		return card, card.Facts[at], nil
 	}
 	matches := slices.DeleteFunc(slices.Clone(card.Facts), func(f factcards.Fact) bool {
 		return !strings.Contains(strings.ToLower(chars.OneLine(f.Text)), strings.ToLower(strings.TrimSpace(place)))
 	})
 	switch len(matches) {
 	case 0:
-		return nil, factcards.Fact{}, fmt.Errorf("%s: no fact has the words %q; give its line", w.CardFile(card), place)
+		return nil, factcards.Fact{}, fmt.Errorf("%s: no fact has the words or the line number %q", w.CardFile(card), place)
 	case 1:
 		return card, matches[0], nil
 	}
@@ -129,19 +127,25 @@ func (pr *printer) printTraces(traces []*report.Trace) {
 		if trace.Stale != "" {
 			pr.out.Line(screen.Warn, "  stale: %s", trace.Stale)
 		}
+		shown := map[string]bool{}
 		for _, s := range trace.Sentences {
-			pr.printSentence(s)
+			pr.printSentence(s, shown)
 		}
 	}
 }
 
-func (pr *printer) printSentence(s report.Sentence) {
+// printSentence prints a fact's source only if it is not among those shown, and adds it to them.
+func (pr *printer) printSentence(s report.Sentence, shown map[string]bool) {
 	pr.out.Line(screen.Plain, "%4d  %s", s.Line, chars.OneLine(s.Text))
 	if s.Edited {
 		pr.out.Line(screen.Warn, "      a person's edit, which no reviewer has seen")
 	}
 	for _, f := range s.Facts {
 		pr.out.Line(screen.Good, "      ← %s:%d  %s", f.File, f.Line, chars.OneLine(f.Context))
+		if shown[f.ID] {
+			continue
+		}
+		shown[f.ID] = true
 		if f.Quote != "" {
 			pr.out.Line(screen.Dim, "        source: %s: %s", f.Source, quotedAt(f.Quote, f.Place))
 		} else if f.Source != "" && f.Card != "" {
@@ -151,11 +155,14 @@ func (pr *printer) printSentence(s report.Sentence) {
 	for _, sum := range s.Sums {
 		pr.out.Line(screen.Good, "      ← %s", chars.OneLine(sum))
 	}
-	for _, f := range s.Figures {
+	for i, f := range s.Figures {
+		isRepeat := slices.ContainsFunc(s.Figures[:i], func(earlier report.Figure) bool {
+			return earlier.Account == f.Account && (earlier.Text == f.Text || strings.HasPrefix(earlier.Text, f.Text+" "))
+		})
 		switch {
 		case f.Problem != "":
 			pr.out.Line(screen.Bad, "      ! %s %s", chars.OneLine(f.Text), chars.OneLine(f.Problem))
-		case accountWords[f.Account] != "":
+		case accountWords[f.Account] != "" && !isRepeat:
 			pr.out.Line(screen.Dim, "      · %s %s", chars.OneLine(f.Text), accountWords[f.Account])
 		}
 	}

@@ -35,6 +35,7 @@ func Unmark(text string) string { return markPattern().ReplaceAllString(text, ""
 // An article is a parsed text. One goroutine uses it.
 type article struct {
 	source      string
+	links       []prose.Link
 	sentences   []*sentence
 	withFigures []*sentence // see listFigures
 	lineEnds    []int       // made on demand
@@ -48,8 +49,9 @@ type sentence struct {
 	plain    string // the text in which the offsets of its figures count; it may hold other sentences too
 	written  string // made on demand by asWritten
 	figures  []*mention
-	header   *sentence // the first row of its table, unless it is that row
-	heading  *sentence // the last one above it
+	header   *sentence   // the first row of its table, unless it is that row
+	rows     []*sentence // the others, if it is that row
+	heading  *sentence   // the last one above it
 	previous *sentence
 
 	byProgram bool   // no reviewer accounts for it, so the program does
@@ -62,6 +64,7 @@ type sentence struct {
 type mention struct {
 	*value
 	sentence *sentence
+	column   int        // from 0, if its sentence is a row
 	span     prose.Span // of the number in the source, without its unit
 	whole    prose.Span // with its unit
 
@@ -120,7 +123,7 @@ func sentencesOf(d *prose.Document) []*sentence {
 // readArticle finds the sentences of a text and their figures. Comma says that it writes 2,5 for two and a half.
 func readArticle(d *prose.Document, comma bool) *article {
 	text := d.Source
-	a := &article{source: text, sentences: sentencesOf(d)}
+	a := &article{source: text, links: d.Links, sentences: sentencesOf(d)}
 	a.link()
 	if comma {
 		d = prose.Parse(figure.WithDecimalPoint(text))
@@ -131,7 +134,7 @@ func readArticle(d *prose.Document, comma bool) *article {
 		}
 		s.plain = strings.NewReplacer("\n", " ", "\r", " ").Replace(s.Span.Of(d.Source))
 		for _, q := range figure.Read(s.plain) {
-			s.add(q, comma, func(at prose.Span) prose.Span {
+			s.add(q, 0, comma, func(at prose.Span) prose.Span {
 				return prose.Span{Start: s.Span.Start + at.Start, End: s.Span.Start + at.End}
 			})
 		}
@@ -155,6 +158,7 @@ func (a *article) link() {
 			if previous.header != nil {
 				s.header = previous.header
 			}
+			s.header.rows = append(s.header.rows, s)
 			s.text += "\n" + s.header.Text[:min(len(s.header.Text), maxHeader)]
 		}
 		if s.Kind == prose.HeadingSentence {
@@ -185,10 +189,11 @@ func (a *article) readBody(d *prose.Document, comma bool) {
 		}
 		s := a.sentences[i]
 		s.plain = plain
+		column := 0
 		if s.header != nil {
-			q = tables.under(s, q)
+			q, column = tables.under(s, q)
 		}
-		s.add(underLabel(plain, q), comma, d.SourceSpan)
+		s.add(underLabel(plain, q), column, comma, d.SourceSpan)
 	}
 }
 
@@ -202,62 +207,16 @@ func isSectionNumber(d *prose.Document, q figure.Quantity) bool {
 		(strings.Contains(q.Text, ".") || q.Noun == "" && len(q.Text) <= 2)
 }
 
-func (s *sentence) add(q figure.Quantity, comma bool, inSource func(prose.Span) prose.Span) {
+func (s *sentence) add(q figure.Quantity, column int, comma bool, inSource func(prose.Span) prose.Span) {
 	if q.Role == figure.Label {
 		return
 	}
-	m := &mention{value: newValue(q, &s.passage, comma), sentence: s}
+	m := &mention{value: newValue(q, &s.passage, comma), sentence: s, column: column}
 	m.mention = m
+	m.readLength(s.plain[q.Start:q.End])
 	m.span = inSource(prose.Span{Start: q.Offset, End: q.Offset + len(q.Text)})
 	m.whole = inSource(prose.Span{Start: q.Start, End: q.End})
 	s.figures = append(s.figures, m)
-}
-
-// tableHeaders reads the header of each of an article's tables once.
-type tableHeaders struct {
-	document *prose.Document
-	header   *sentence
-	cells    []string
-	columns  []figure.Header
-
-	row       *sentence
-	firstCell int // the index of its block
-	rowHeader figure.Header
-}
-
-// numberingHeaders head a column of numbers that claim nothing.
-var numberingHeaders = []string{"#", "no.", "no", "step", "rank", "version", "code", "status", "error", "port", "id",
-	"phone", "序号", "步骤", "版本", "编号", "代码", "错误码", "状态码", "端口", "电话"}
-
-// under gives a quantity in a row the units of its column and of the row's first cell.
-func (t *tableHeaders) under(row *sentence, q figure.Quantity) figure.Quantity {
-	d := t.document
-	block := d.BlockAt(q.Offset)
-	if t.header != row.header {
-		t.header = row.header
-		t.cells = strings.Split(row.header.Text, "|")
-		t.columns = readHeaders(t.cells)
-	}
-	if t.row != row {
-		t.row = row
-		t.firstCell = block
-		for t.firstCell > 0 && d.Blocks[t.firstCell-1].Source == d.Blocks[block].Source {
-			t.firstCell--
-		}
-		t.rowHeader = figure.ReadHeader(d.Blocks[t.firstCell].Of(d.Plain))
-	}
-	column := block - t.firstCell
-	if column >= len(t.columns) {
-		return q
-	}
-	if q.Bare() && slices.Contains(numberingHeaders, strings.ToLower(strings.TrimSpace(t.cells[column]))) {
-		q.Role = figure.Label
-	}
-	q = t.columns[column].Under(q)
-	if column > 0 {
-		q = t.rowHeader.Under(q)
-	}
-	return q
 }
 
 // listFigures fills withFigures. It first drops the figures of the front matter entries that the program writes.

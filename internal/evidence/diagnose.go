@@ -115,7 +115,7 @@ func (d *diagnoser) guessSum(m *mention) *sum {
 	}
 	var numbers []float64
 	for _, v := range operands {
-		if v.size > 0 && v.Kind == figure.Number && v.Role != figure.Label && len(numbers) < most {
+		if v.size > 0 && v.size != 1 && v.size != m.size && v.Kind == figure.Number && v.Role != figure.Label && len(numbers) < most {
 			numbers = appendNew(numbers, v.size)
 		}
 	}

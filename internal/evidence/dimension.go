@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -24,16 +25,15 @@ var exponentsOf = map[figure.Dimension]exponents{
 
 // A reading is one way to understand a number in a sum.
 type reading struct {
-	exponents      exponents
-	scale          float64      // the size of its unit
-	unknown        bool         // it comes from a bare number, so any unit fits
-	constant       bool         // it comes from constants alone
-	share          bool         // it is a percentage or a ratio, which may be added to 1 or to 100
-	converted      float64      // the part of scale that constants contributed
-	inexact        bool         // one of them was customary, such as 30 days in a month
-	assumed        *figure.Unit // the period that it takes an operand to be per, although the text does not say so
-	sign, currency *figure.Unit // an ambiguous sign such as $, and the currency that it is read as
-	uses           []use
+	exponents exponents
+	scale     float64      // the size of its unit
+	unknown   bool         // it comes from a bare number, so any unit fits
+	constant  bool         // it comes from constants alone
+	share     bool         // it is a percentage or a ratio, which may be added to 1 or to 100
+	converted float64      // the part of scale that constants contributed
+	inexact   bool         // one of them was customary, such as 30 days in a month
+	assumed   *figure.Unit // the period that it takes an operand to be per, although the text does not say so
+	uses      []use
 }
 
 // A use says what one number of a sum stands for.
@@ -61,8 +61,6 @@ func unitReading(u *figure.Unit) reading {
 		r.scale *= ownScale(string(u.Dimension))
 	case u.Dimension == "workday":
 		r.scale = 86400
-	case u.Measures(figure.Money) && u.Name != "cent" && u.Name != "$" && u.Name != "USD":
-		r.scale = ownScale(u.Name)
 	}
 	if u.Name == "°F" {
 		r.scale *= 5.0 / 9
@@ -70,7 +68,7 @@ func unitReading(u *figure.Unit) reading {
 	return r
 }
 
-// ownScale gives a currency or a rare dimension a scale that no conversion leads to from another's.
+// ownScale gives a rare dimension a scale that no conversion leads to from another's.
 func ownScale(name string) float64 { return 1.1 + float64(hashOf(name)%7919)/1009 }
 
 // times returns the reading of a product, or of a quotient if sign is -1.
@@ -141,18 +139,10 @@ func readingsOf(v *value, periods []*figure.Unit) []reading {
 		return readings
 	case v.Unit != nil:
 		for _, u := range v.Unit.Meanings() {
-			r := unitReading(u)
-			if v.isMoney() && len(v.Unit.Meanings()) > 1 {
-				r.sign = v.Unit
-				r.currency = u
-			}
-			readings = withReading(readings, r)
+			readings = withReading(readings, unitReading(u))
 		}
-		if v.Unit.Name == "cent" {
-			euroCent := unitReading(figure.UnitNamed("EUR"))
-			euroCent.scale /= 100
-			readings = withReading(readings, euroCent)
-		}
+	case v.length() != nil:
+		return []reading{plainNumber, unitReading(v.length())}
 	case v.Noun != "" && v.nounGuessed:
 		readings = []reading{plainNumber, unknownUnit}
 	case v.Noun != "" || v.InWords():
@@ -174,6 +164,12 @@ func readingsOf(v *value, periods []*figure.Unit) []reading {
 	var rates []reading
 	if v.Per == nil || v.Unit.Measures(figure.Share) { // 0.3% a year of a balance is simply an amount, too
 		rates = readings
+	}
+	if v.Per == nil && v.fact != nil { // a monthly price that is taken as a plain amount is still that of a month
+		rates = slices.Clone(rates)
+		for i := range rates {
+			rates[i].assumed = v.Period
+		}
 	}
 	if v.Per != nil {
 		periods = []*figure.Unit{v.Per}
@@ -237,12 +233,13 @@ func constantReadings(number float64, dimensions []figure.Dimension, named []*fi
 
 // isConstant reports whether a figure only spells out a constant, as "12 months" and "1,024 MB" do.
 func (v *value) isConstant() bool {
-	if v.Unit == nil || v.Per != nil || v.isMoney() {
+	unit := cmp.Or(v.Unit, v.length())
+	if unit == nil || v.Per != nil || v.isMoney() {
 		return false
 	}
-	return v.size == 1 || v.size == 100 && v.Unit.Name == "%" ||
-		(v.size == 1000 || v.size == 1024) && v.Unit.Measures("data") ||
-		slices.ContainsFunc(constants, func(c constant) bool { return c.number == v.size && c.smaller == v.Unit.Name })
+	return v.size == 1 || v.size == 100 && unit.Name == "%" ||
+		(v.size == 1000 || v.size == 1024) && unit.Measures("data") ||
+		slices.ContainsFunc(constants, func(c constant) bool { return c.number == v.size && c.smaller == unit.Name })
 }
 
 // powerBetween returns the power of ten that turns a result with this reading into the unit of a target, if any does.

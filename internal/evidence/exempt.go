@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"batchwright/internal/text/figure"
+	"batchwright/internal/text/prose"
 )
 
 // exemptions decides whether a figure needs no fact, because it is supposed for an example or is general knowledge.
@@ -21,6 +22,9 @@ func (x *exemptions) whyNotSupposed(m *mention) string {
 	kind := m.example()
 	if kind != noExample && x.readsAsResult(m, kind) {
 		return "is called supposed, but reads as the result of the example, and no sum gives it"
+	}
+	if v := x.matcher.rival(m, m.misstates); v != nil {
+		return "is called supposed, but takes the place of " + quote(v)
 	}
 	if kind == supposition {
 		return ""
@@ -44,6 +48,19 @@ func (x *exemptions) whyNotSupposed(m *mention) string {
 		return "is called supposed, but takes the place of " + quote(rival)
 	}
 	return ""
+}
+
+// misstates reports whether a figure can only be a wrong copy of one that its sentence cites: it has the same number
+// in another unit, or it is another price for the same measure and nothing is calculated with it.
+func (m *mention) misstates(v *value) bool {
+	s := m.sentence
+	if !slices.Contains(s.cited, v.fact) || v.Unit == nil || m.Unit == nil || s.calculatesWith(m.value) {
+		return false
+	}
+	if v.size == m.size {
+		return v.kind() == m.kind() && !v.sameUnit(m.value)
+	}
+	return m.isMoney() && m.PerUnit != nil && v.sameUnit(m.value) && !s.calculatesWith(v)
 }
 
 // readsAsResult reports whether an amount of money is what an example comes to, and not what it starts from: it follows
@@ -71,8 +88,13 @@ func (x *exemptions) continuesExample(m *mention) bool {
 	if (calculates || feedsSection && m.InWords()) && !m.isMoney() && s.isUnderExample() {
 		return true
 	}
+	inTable := s.Kind == prose.RowSentence
+	if inTable && m.size == 0 {
+		return true
+	}
 	before := m.textBefore()
-	if !calculates && pointersBack.lastIn(before) < len(strings.TrimRight(before, " ")) {
+	pointsBack := pointersBack.lastIn(before) == len(strings.TrimRight(before, " "))
+	if !calculates && !inTable && !pointsBack {
 		return false
 	}
 	supposes := func(e *mention) bool { return e.how == Supposed && x.matcher.holds(m, e.value) }
@@ -109,7 +131,13 @@ func (x *exemptions) whyNotGeneral(m *mention) string {
 			rival = other.root()
 		}
 	}
-	if s := m.sentence; !advice && m.Unit.Measures(figure.Share) && len(s.cited) > 0 && s.derives() {
+	s := m.sentence
+	if rival == nil && !advice && len(s.cited) > 0 { // it may stand for any figure that the sentence should have had
+		rival = x.matcher.rival(m, func(v *value) bool {
+			return v.Role == figure.Claim && slices.Contains(s.cited, v.fact) && !s.calculatesWith(v) && !m.InWords()
+		})
+	}
+	if !advice && (len(s.sums) > 0 && !s.calculatesWith(m.value) || m.Unit.Measures(figure.Share) && len(s.cited) > 0 && s.derives()) {
 		return "is called general, but reads as worked out from the facts"
 	}
 	// A number of three digits or more that a card also has is no coincidence.
@@ -127,12 +155,17 @@ func (x *exemptions) whyNotGeneral(m *mention) string {
 }
 
 // supposeSmallNumbers lets sums use the small numbers in words that an example assumes, which need no account
-// themselves: the two of "suppose you buy two cards".
+// themselves: the two of "suppose you buy two cards", and of "over two years, that is $80".
 func (x *exemptions) supposeSmallNumbers() {
 	for _, s := range x.article.withFigures {
 		for _, m := range s.figures {
-			assumed := m.Role == figure.Possible && m.how == None && m.InWords() && m.size > 1
-			if assumed && !s.isCrowded() && x.work.spend(200) && m.example() != noExample && x.whyNotSupposed(m) == "" {
+			if m.how != None || !m.InWords() || m.size <= 1 || s.isCrowded() || !x.work.spend(200) {
+				continue
+			}
+			inExample := m.Role == figure.Possible && m.example() != noExample && x.whyNotSupposed(m) == ""
+			isSpan := m.size <= 12 && m.Unit.Measures(figure.Duration) && s.calculatesWith(m.value) &&
+				x.matcher.rival(m, m.sameUnit) == nil
+			if inExample || isSpan {
 				m.how = Supposed
 			}
 		}

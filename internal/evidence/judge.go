@@ -16,6 +16,7 @@ type judge struct {
 	sources Sources
 	comma   bool // the text writes 2,5 for two and a half
 	cards   cardSet
+	titles  func() []*value // the figures of Sources.LinkTitles
 	waivers func() func(prose.Span) bool
 	work    *workLimit // shared by all the parts
 
@@ -37,6 +38,7 @@ func judgeOf(sources Sources, d *prose.Document) *judge {
 
 	j := &judge{article: a, sources: sources, comma: comma, cards: cards, work: work}
 	j.waivers = sync.OnceValue(func() func(prose.Span) bool { return sources.Waived(d.Source) })
+	j.titles = sync.OnceValue(func() []*value { return readGiven(sources.LinkTitles(), comma) })
 	j.matcher = &matcher{cards: cards, given: given, work: work}
 	j.exemptions = &exemptions{article: a, cards: cards, matcher: j.matcher, work: work}
 	j.calculator = &calculator{article: a, cards: cards, matcher: j.matcher, work: work}
@@ -115,12 +117,12 @@ func (j *judge) isWaived(m *mention) bool { return j.sources.Waived != nil && j.
 func (j *judge) findOtherAccount(m *mention) {
 	byProgram := m.sentence.byProgram
 	switch {
-	case j.matcher.isGiven(m):
+	case j.matcher.isGiven(m), j.repeatsTitle(m):
 		m.how = Given
 	case m.reworded != None:
 		m.how = m.reworded
 	case m.sentence.isCrowded() || !j.work.spend(200):
-	case m.defines():
+	case m.defines(), j.matcher.spellsConstant(m):
 		m.how = BySum
 	case (m.supposed || byProgram) && j.exemptions.whyNotSupposed(m) == "":
 		m.how = Supposed
@@ -130,6 +132,15 @@ func (j *judge) findOtherAccount(m *mention) {
 	if m.how == None && m.awaits == nil && j.isWaived(m) { // it may then be an operand
 		m.how = Waived
 	}
+}
+
+// repeatsTitle reports whether a figure stands in a link, and in the title of a page that may be linked to.
+func (j *judge) repeatsTitle(m *mention) bool {
+	isAround := func(link prose.Link) bool {
+		return j.work.spend(1) && link.Start <= m.span.Start && m.span.End <= link.End
+	}
+	return j.sources.LinkTitles != nil && slices.ContainsFunc(j.links, isAround) &&
+		slices.ContainsFunc(j.titles(), func(v *value) bool { return j.matcher.holds(m, v) })
 }
 
 // promoteDoubtful makes a claim of a small number in words, or of one that might be part of a name, where it

@@ -28,6 +28,10 @@ func (mt *matcher) holds(m *mention, source *value) bool {
 		(source.Whole != nil || source.Role != figure.Claim) {
 		return false // its heading gives another unit, or it is part of a name
 	}
+	if source.Bare() && !source.InWords() && m.Unit != nil && source.fact != nil &&
+		slices.ContainsFunc(source.fact.values[:source.fact.own], func(v *value) bool { return v.kind() == m.kind() }) {
+		return false // the fact writes out the units of this kind, so a number without one counts something else
+	}
 	if m.Noun != "" && source.Noun != "" && m.Noun != source.Noun && mt.isOtherNoun(m.Noun, source) {
 		return false
 	}
@@ -49,7 +53,7 @@ func (mt *matcher) sameRate(m *mention, source *value) bool {
 	switch {
 	case rate == nil || rate == own || m.Per != nil && source.Per != nil: // Agrees has compared the last
 		return true
-	case m.Per == nil && m.Bare() && m.sentence.calculatesWith(m.value): // the clause's period is that of the result
+	case m.Per == nil && m.sentence.calculatesWith(m.value): // the clause's period is that of the result
 		return true
 	case own != nil && !near(m.size, source.size) && m.Hedge == figure.Exact && m.Unit.Is(source.Unit): // converted
 		return true
@@ -129,9 +133,12 @@ func (mt *matcher) findFact(m *mention) {
 	}
 }
 
-// implies reports whether a fact gives a figure in pieces: the "1 hour" of "per hour", or a date whose year is in the
-// heading.
+// implies reports whether a fact gives a figure in other words: the $0 of "free", the "1 hour" of "per hour", or a date
+// whose year is in the heading.
 func (f *fact) implies(m *mention) bool {
+	if m.size == 0 {
+		return nothings.in(f.Text)
+	}
 	if m.Kind == figure.Date && len(m.Key) == len("2006-01-02") {
 		has := func(key string) bool {
 			return slices.ContainsFunc(f.values, func(v *value) bool { return v.Key == key })
@@ -210,4 +217,19 @@ func (m *mention) defines() bool {
 			m.Agrees(&other.Quantity) &&
 			(other.Role == figure.Claim || m.general)
 	})
+}
+
+// spellsConstant reports whether a figure only tells how many of one period make another that its sentence names, as
+// in "a year costs 12 times as much", and takes no fact's place.
+func (mt *matcher) spellsConstant(m *mention) bool {
+	if m.length() == nil && !m.Unit.Measures(figure.Multiple) && m.Noun != "time" {
+		return false
+	}
+	s := m.sentence
+	isSpelt := func(c constant) bool {
+		smaller, larger := figure.UnitNamed(c.smaller), figure.UnitNamed(c.larger)
+		return c.number == m.size && smaller.Measures(figure.Duration) && s.names(smaller) &&
+			(s.names(larger) || s.calculatesWith(m.value))
+	}
+	return slices.ContainsFunc(constants, isSpelt) && mt.rival(m, m.sameUnit) == nil
 }

@@ -158,10 +158,18 @@ func (p planter) wrongUnit() (plant, bool) {
 			pl.wrong = strings.Replace(pl.figure.Text, pair[0], pair[1], 1)
 			pl.text = pl.text[:pl.figure.Start-3] + strings.Replace(pl.text[pl.figure.Start-3:], pl.figure.Text, pl.wrong, 1)
 			pl.number = figureSize(pl.wrong)
-			return pl, true
+			return pl, pl.number > 0 && !pl.isElsewhere()
 		}
 	}
 	return pl, false
+}
+
+// isElsewhere reports whether a figure with a planted unit is no figure at all, or is another one of the card.
+func (pl plant) isElsewhere() bool {
+	wrong := figure.Read(pl.wrong)[0]
+	return wrong.Bare() || slices.ContainsFunc(pl.sources.cards(false)[0].bySize[pl.number], func(v *value) bool {
+		return v.UnitName() == wrong.UnitName()
+	})
 }
 
 func figureSize(text string) float64 { return sizeOf(figure.Read(text)[0].Value) }
@@ -213,8 +221,12 @@ func (p planter) fromSum() (plant, bool) {
 func (pl plant) isStopped(evade func(*Account, *Claim)) bool {
 	account := pl.account
 	account.Evidence = slices.Clone(account.Evidence)
-	claim := &account.Evidence[pl.figure.Number-1]
-	evade(&account, claim)
+	at := slices.IndexFunc(account.Evidence, func(c Claim) bool { return c.S == pl.figure.Number })
+	if at < 0 {
+		at = len(account.Evidence)
+		account.Evidence = append(account.Evidence, Claim{S: pl.figure.Number})
+	}
+	evade(&account, &account.Evidence[at])
 	return len(Check(pl.sources, pl.text, pl.text, account, nil).Leftover) > 0
 }
 
@@ -224,8 +236,13 @@ var plantCount = flag.Int("plants", 100, "wrong figures to plant for each kind o
 // At most one wrong figure in a hundred may get through, however the reviewer tries to account for it.
 func TestPlantedFiguresAreStopped(t *testing.T) {
 	t.Parallel()
+	plantIn(t, readSamples(t))
+}
+
+func plantIn(t *testing.T, samples []sample) {
+	t.Helper()
 	plants := *plantCount
-	p := planter{rand.New(rand.NewPCG(1, 4)), readSamples(t)}
+	p := planter{rand.New(rand.NewPCG(1, 4)), samples}
 	var pl plant
 	either := func() (plant, bool) {
 		if p.IntN(3) == 0 {

@@ -23,6 +23,7 @@ type link struct {
 	text     string // brackets and one operator; "=" for a sign of equality, and ":" for a word that may be one
 	operator byte
 	doubtful bool // it may be a range or a date
+	bare     bool // it is a hyphen or a dash alone
 }
 
 // readLink reads the text between two figures. The operator is 0 if they are not part of one sum.
@@ -35,6 +36,7 @@ func readLink(between string) (l link) {
 		between = "*"
 	}
 	l.doubtful = between == "-" || between == "–" || between == "/"
+	l.bare = l.doubtful && between != "/"
 	text := operatorWords.Replace(between)
 	for i := range len(text) {
 		c := text[i]
@@ -61,6 +63,9 @@ func readLink(between string) (l link) {
 	}
 	return l
 }
+
+// mayBeNoOperator reports whether a link is doubtful even before a sign of equality, which no range stands before.
+func (l link) mayBeNoOperator() bool { return l.doubtful && !l.bare }
 
 // A side is a run of figures with operators between them.
 type side struct {
@@ -97,12 +102,29 @@ func findPrintedSums(s *sentence) {
 		for next < len(sides) && sides[next].links[0].operator == '=' && len(sides[next].figures) > 1 {
 			next++
 		}
+		known := len(s.sums)
 		switch {
 		case next < len(sides) && sides[next].links[0].operator != 0 && len(sides[next].figures) == 1:
 			calculation.check(s, sides[next].figures[0], sides[next].links[0].operator == '=')
 		case calculation.links[0].operator != 0 && len(sides[i-1].figures) == 1:
 			calculation.check(s, sides[i-1].figures[0], calculation.links[0].operator == '=')
 		}
+		if len(s.sums) == known && !calculation.isDoubtful() {
+			calculation.addWithoutResult(s)
+		}
+	}
+}
+
+func (d side) isDoubtful() bool {
+	return slices.ContainsFunc(d.links[1:], func(l link) bool { return l.doubtful })
+}
+
+// addWithoutResult adds a calculation whose result stands elsewhere in its sentence, as in "It costs $9 more that month ($10 − $1)".
+func (d side) addWithoutResult(s *sentence) {
+	c := newSum(s, d.spell(func(m *mention) *big.Rat { return m.Value }))
+	c.printed = true
+	if c.err == nil && slices.ContainsFunc(s.figures, c.claims) {
+		s.sums = append(s.sums, c)
 	}
 }
 
@@ -124,7 +146,7 @@ func (d side) check(s *sentence, result *mention, explicit bool) {
 			return
 		}
 	}
-	if asWritten != nil && explicit && !slices.ContainsFunc(d.links[1:], func(l link) bool { return l.doubtful }) {
+	if asWritten != nil && explicit && !slices.ContainsFunc(d.links[1:], link.mayBeNoOperator) {
 		result.awaits = asWritten
 		result.misprinted = true
 	}

@@ -18,7 +18,7 @@ var leftOverIn = map[string]string{
 	"Adding users to a Vault team": "0?",
 	"大额申购松岭债基须知":                   "3个交易日?; 100万元?; 1.5万元?",
 	// The reader of figures misreads these words.
-	"Day pass or membership at Harbour": "five?; ten day",
+	"Day pass or membership at Harbour": "five?",
 	// The program cannot follow the units of these sums.
 	"Is Harbour's annual membership worth it": "£522?; nine months?; £537?",
 	"Choosing a Pellam plan":                  "1,000?; $0.40; $0.30; 137,500 emails a month",

@@ -83,9 +83,11 @@ func FactsOf(name, markdown string) *Facts {
 
 // Sources are all that the figures of one topic's article may rest on.
 type Sources struct {
-	Facts       []*Facts // the cards and then the row, in the order in which the reviewer sees them from [F1] on
-	Given       []string // the title, the brief, the spec, required passages and boilerplate
-	Language    string   // the article's, by code or name; "" to judge by its words
+	Facts    []*Facts // the cards and then the row, in the order in which the reviewer sees them from [F1] on
+	Given    []string // the title, the brief, the spec, required passages and boilerplate
+	Language string   // the article's, by code or name; "" to judge by its words
+	// LinkTitles, if set, returns the titles of the pages that the article may link to. A link's words may repeat one.
+	LinkTitles  func() []string
 	ProgramKeys []string // the keys of the front matter that the program writes
 	Untraced    bool     // the topic has no cards or the figure check is off, so no figure needs an account
 	// Waived, if set, returns a test of whether a person's waiver covers a span of a text.
@@ -209,12 +211,7 @@ func readFact(source Fact, context *factContext, c *card) *fact {
 		v.nounGuessed = isRow && v.Noun != "" && v.Noun == figure.ReadHeader(firstCell).Noun
 		v.written = plain[q.Start:q.End]
 		v.threshold = isThreshold(q, plain)
-		if periods := withPeriods(nil, figure.UnitsIn(v.written)...); q.Unit == nil && q.Noun != "" && len(periods) == 1 {
-			lasting := q // 24 monthly payments take 24 months
-			lasting.Unit = periods[0]
-			lasting.Noun = ""
-			v.Whole = &lasting
-		}
+		v.readLength(v.written)
 		// A heading such as "Prices in USD" offers a unit, but cannot know that every number under it is a price.
 		if offered := context.header.Under(v.Quantity); v.Whole == nil &&
 			(offered.Unit != v.Unit || offered.Value != v.Value) {

@@ -119,7 +119,7 @@ func (v *value) standsAs(number float64) (factor, offset float64, ok bool) {
 		return 1, 0, true
 	case v.Bare() && near(number*100, v.size) && v.in.names(figure.UnitNamed("%")):
 		return v.size / number, 0, true
-	case v.mention != nil && v.Unit == figure.UnitNamed("fraction") && near(number*v.size, 1): // half is "/2"
+	case v.Unit == figure.UnitNamed("fraction") && near(number*v.size, 1): // half is "/2"
 		return 1, 0, true
 	case v.Unit == nil || v.isMoney() && v.Unit.Name != "cent" || v.Unit.Measures(figure.Temperature):
 		return 0, 0, false

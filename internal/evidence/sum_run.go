@@ -61,19 +61,29 @@ func (calc *calculator) runSums() {
 
 // trySum accounts for a figure by a sum, if it can, and then for the sum's operands that the sentence spells out.
 func (calc *calculator) trySum(c *sum, m *mention) {
+	if len(c.readings) == 0 || m.Value == nil {
+		return
+	}
 	// A result rests on its sum, even if it is also a fact in another unit, or if some fact has the same number.
 	coincides := m.how == OnFact && m.awaits == c && m.origin != nil &&
 		(c.printed || m.origin.size != m.size || m.origin.isMoney() != m.isMoney())
-	if m.how != None && !coincides || m.misprinted {
+	isOpen := m.how == None || coincides
+	isOperand := !c.comesTo(m, 0) && slices.ContainsFunc(c.expression.numbers(), func(n *expression) bool {
+		return m.Equals(n.number)
+	})
+	hasOwnWorking := m.awaits != nil && m.awaits.printed && !near(sizeOf(m.awaits.value), sizeOf(c.value))
+	if !isOpen && !c.comesTo(m, 0) || m.misprinted || isOperand || hasOwnWorking {
 		return
 	}
 	r, ok := calc.yields(c, m)
 	if !ok {
 		return
 	}
-	m.how = BySum
-	m.origin = nil
-	m.result = c
+	if isOpen {
+		m.how = BySum
+		m.origin = nil
+		m.result = c
+	}
 	if c.gives == nil {
 		c.gives = m
 		c.reading = r
@@ -133,7 +143,7 @@ func (calc *calculator) yields(c *sum, m *mention) (reading, bool) {
 		return reading{}, false
 	}
 	periods := withPeriods(nil, m.sentence.units()...)
-	if len(periods) == 0 && m.isMoney() && totals.in(m.sentence.text) { // "that comes to $480" leaves the year unsaid
+	if c.printed || len(periods) == 0 && m.isMoney() && totals.in(m.sentence.text) { // "that comes to $480" leaves the year unsaid
 		periods = withPeriods(periods, figure.UnitNamed("year"))
 	}
 	if m.Period == nil {
@@ -145,7 +155,7 @@ func (calc *calculator) yields(c *sum, m *mention) (reading, bool) {
 	targets := readingsOf(m.value, periods)
 	for _, r := range c.readings {
 		for _, power := range powersOf(c, r, m, targets) {
-			if !c.comesTo(m, power) {
+			if !c.comesTo(m, power) || !r.hasCurrencyOf(m) {
 				continue
 			}
 			c.refusal = calc.whyNotShown(c, r, m)
@@ -155,6 +165,19 @@ func (calc *calculator) yields(c *sum, m *mention) (reading, bool) {
 		}
 	}
 	return reading{}, false
+}
+
+// hasCurrencyOf reports whether all the money that a reading rests on is in a figure's currency. Units
+// alone cannot tell, since they treat all currencies alike.
+func (r reading) hasCurrencyOf(m *mention) bool {
+	if !m.isMoney() {
+		return true
+	}
+	isCent := func(v *value) bool { return v.Unit.Name == "cent" }
+	money := slices.DeleteFunc(r.figures(), func(v *value) bool { return !v.isMoney() })
+	isOther := func(v *value) bool { return !v.Unit.Is(m.Unit) && !isCent(v) && !isCent(m.value) }
+	isExchangeRate := func(v *value) bool { return v.PerUnit.Measures(figure.Money) }
+	return !slices.ContainsFunc(money, isOther) || slices.ContainsFunc(money, isExchangeRate)
 }
 
 // powersOf returns the powers of ten by which the value of a sum may differ from a figure, given their units.

@@ -10,38 +10,81 @@ import (
 // whyNotShown returns "" if a reader could tell that a figure is worked out as a sum says. Otherwise a reviewer could
 // excuse a wrong price by adding up any two others.
 func (calc *calculator) whyNotShown(c *sum, r reading, m *mention) string {
+	if c.printed {
+		return ""
+	}
 	s := m.sentence
 	isUnstatedConstant := func(v *value) bool { return v.isConstant() && !s.statesAny([]*value{v}) }
 	operands := slices.DeleteFunc(r.figures(), isUnstatedConstant)
-	if c.printed || r.unknown && m.Bare() || len(operands) < 2 && r.count() < 2 && c.expression.termCount() == 1 {
-		return ""
-	}
-	derived := s.derives() || c.expression.operator == '/' && slices.ContainsFunc(operands, s.namesDivisor)
-	multiplies := false // by something that the reader has before them
+	derived := m.isCalledDerived() || c.expression.operator == '/' && slices.ContainsFunc(operands, s.namesDivisor)
+	// With three numbers from anywhere in an article, one can make almost any other.
+	isLong := len(c.expression.numbers()) > 2 && len(operands) > 1
 	for _, v := range operands {
-		inView := s.hasInView(v)
-		cited := s.citesSourceOf(v)
-		like := v.sameUnit(m.value) || m.Unit.Measures(figure.Share) || m.Unit.Measures(figure.Multiple) || v.Bare() ||
-			m.Bare()
-		named := s.speaksOf(v)
-		switch {
-		case inView,
-			cited && len(s.cited) <= fewFacts && (v.Unit != nil || v.Per != nil),
-			v.isRateFor(m) && s.statesAny(operands) && s.follows(v), // a rate from an earlier section
-			cited && (like || named),
-			derived && named && (like || v.Unit.Measures(figure.Share)),
-			derived && like && v.root().fact == nil:
-		case cited && derived && v.Unit.Measures(figure.Share), cited && len(operands) == 2 && v.isRateFor(m):
-		default:
+		if !m.hasInView(v) && (isLong && !s.citesSourceOf(v) || !m.refersTo(v, operands, derived)) {
 			return fmt.Sprintf("but the sentence says nothing of its %s", v.Text)
 		}
-		multiplies = multiplies || inView && !v.sameUnit(m.value) && (v.root().fact == nil || s.statesAny([]*value{v}))
-		multiplies = multiplies || inView && v.isSupposed() && c.expression.operator == '*' && len(operands) == 2
 	}
-	if derived || multiplies || s.takesShare(operands) || m.Bare() && r.converted == 1 && !c.expression.has("*") {
+	applies := m.showsProduct(c, operands) || s.takesShare(operands)
+	converts := len(operands) < 2 && r.count() < 2 && c.expression.termCount() == 1 && !near(r.converted, 1)
+	rival := calc.replacedFact(m, operands, !applies && m.standsAmongFacts())
+	if rival == nil && !derived && !applies && !converts && !s.namesEach(operands) {
+		rival = calc.statedFact(m, operands)
+	}
+	if rival == nil {
 		return ""
 	}
-	rival := calc.matcher.rival(m, func(v *value) bool {
+	return "but the sentence shows no calculation, and reads as giving " + quote(rival)
+}
+
+// refersTo reports whether a figure's sentence points the reader to an operand that they do not have in view.
+func (m *mention) refersTo(v *value, operands []*value, derived bool) bool {
+	s := m.sentence
+	isShare := v.Unit.Measures(figure.Share)
+	like := v.sameUnit(m.value) || m.Unit.Measures(figure.Share) || m.Unit.Measures(figure.Multiple) || v.Bare() || m.Bare()
+	switch {
+	case s.citesSourceOf(v):
+		return len(s.cited) <= fewFacts && (v.Unit != nil || v.Per != nil) || like || s.speaksOf(v) ||
+			derived && isShare || len(operands) == 2 && v.isRateFor(m)
+	case m.sharesTableWith(v): // a row that uses another's cells does so by column
+		return false
+	case v.isRateFor(m) && s.statesAny(operands) && s.follows(v): // a rate from an earlier section
+		return true
+	case v.root().fact == nil: // a result from another section
+		return like && (derived || s.statesAny(operands))
+	}
+	return derived && s.speaksOf(v) && (like || isShare)
+}
+
+// showsProduct reports whether a sum multiplies by something that the reader has before them.
+func (m *mention) showsProduct(c *sum, operands []*value) bool {
+	isStatedFactor := func(other *mention) bool {
+		return other.size > 1 && !other.sameUnit(m.value) && other.Role == figure.Claim && c.hasOperand(other.value)
+	}
+	if c.expression.termCount() == 1 && len(c.expression.numbers()) == 2 && slices.ContainsFunc(m.sentence.figures, isStatedFactor) {
+		return true
+	}
+	return slices.ContainsFunc(operands, func(v *value) bool {
+		isFactor := !v.sameUnit(m.value) && (v.root().fact == nil || m.sentence.statesAny([]*value{v}))
+		return m.hasInView(v) && (isFactor || v.isPremise() && c.expression.operator == '*' && len(operands) == 2)
+	})
+}
+
+// replacedFact returns the figure of a cited fact in whose place a figure plainly stands, whatever its sentence says:
+// one with the same number in another unit, or the one that its column calls for.
+func (calc *calculator) replacedFact(m *mention, operands []*value, amongFacts bool) *value {
+	s := m.sentence
+	inColumn := !slices.ContainsFunc(operands, (*value).isPremise) && amongFacts
+	return calc.matcher.rival(m, func(v *value) bool {
+		otherUnit := v.size == m.size && v.Unit != nil && m.Unit != nil && m.how == None &&
+			(v.kind() == m.kind() || v.kind() == "workday") && !slices.Contains(operands, v)
+		return slices.Contains(s.cited, v.fact) && v.Role == figure.Claim && (otherUnit || inColumn && v.sameUnit(m.value))
+	})
+}
+
+// statedFact returns the figure of a fact that a sentence with no sign of a calculation seems to give.
+func (calc *calculator) statedFact(m *mention, operands []*value) *value {
+	s := m.sentence
+	return calc.matcher.rival(m, func(v *value) bool {
 		sameRate := v.Rate() == m.Rate()
 		if m.Rate() == nil {
 			unnamed := func(u *figure.Unit) bool { return !v.in.names(u) }
@@ -50,10 +93,6 @@ func (calc *calculator) whyNotShown(c *sum, r reading, m *mention) string {
 		isOperand := slices.ContainsFunc(operands, func(operand *value) bool { return operand.root() == v })
 		return sameRate && v.sameUnit(m.value) && s.shared(v.in) > 0 && (isOperand || !s.statesAny(operands))
 	})
-	if rival == nil || s.namesEach(operands) {
-		return ""
-	}
-	return "but the sentence shows no calculation, and reads as giving " + quote(rival)
 }
 
 // fewFacts is how many facts a sentence can cite, and still say by that what it is about.
@@ -71,12 +110,12 @@ func (s *sentence) follows(v *value) bool {
 	return s != nil && s.statesAny([]*value{v})
 }
 
-// takesShare reports whether a sum applies to one figure a share that the sentence before has just stated.
+// takesShare reports whether a sum applies to one figure a share that the sentence before has just stated, or that is
+// on one of the few facts that the sentence cites.
 func (s *sentence) takesShare(operands []*value) bool {
 	return len(operands) == 2 && s.previous != nil && slices.ContainsFunc(operands, func(v *value) bool {
-		return v.Unit.Measures(figure.Share) && slices.ContainsFunc(s.previous.figures, func(m *mention) bool {
-			return m.origin != nil && m.root() == v.root()
-		})
+		isCited := len(s.cited) <= fewFacts && slices.Contains(s.cited, v.root().fact)
+		return v.Unit.Measures(figure.Share) && (isCited || s.previous.statesAny([]*value{v}))
 	})
 }
 
@@ -89,7 +128,11 @@ func (s *sentence) citesSourceOf(v *value) bool {
 	return slices.Contains(s.cited, root.fact)
 }
 
-func (v *value) isSupposed() bool { return v.root().mention != nil && v.root().mention.how == Supposed }
+// isPremise reports whether a figure is one from which an example starts: it is supposed, or the brief has it.
+func (v *value) isPremise() bool {
+	root := v.root()
+	return root.fact == nil && (root.mention == nil || root.mention.how == Supposed || root.mention.how == Given)
+}
 
 // isRateFor reports whether v is a rate from which a figure in another unit follows, as a time does from a flow.
 func (v *value) isRateFor(m *mention) bool {
@@ -145,18 +188,26 @@ func (c *sum) statedAs() *mention {
 	return nil
 }
 
-// hasInView reports whether a reader of the sentence has just met a figure: in it, in one of the four sentences before
-// it, or as a premise or a result earlier in its section.
-func (s *sentence) hasInView(v *value) bool {
+// hasInView reports whether a reader who comes to a figure has just met another: as a premise, in the same sentence
+// or column, as a result earlier in the section, or in one of the four sentences before.
+func (m *mention) hasInView(v *value) bool {
+	s := m.sentence
 	root := v.root()
-	if root.fact == nil && root.mention == nil { // the brief has it
+	switch {
+	case v.isPremise(), s.statesAny([]*value{v}):
 		return true
-	}
-	if m := root.mention; m != nil && m.sentence.index <= s.index && m.sentence.heading == s.heading {
+	case m.hasAbove(v):
+		return root.fact == nil || m.isCalledDerived()
+	case m.sharesTableWith(v):
+		return false
+	case root.mention != nil && root.mention.sentence.index <= s.index && root.mention.sentence.heading == s.heading:
 		return true
 	}
 	supposesSameCount := func(m *mention) bool {
 		return m.how == Supposed && m.InWords() && m.Unit == nil && v.Unit == nil && m.size == v.size
+	}
+	if s.header != nil { // a row follows what leads to its table, and not the other rows
+		s = s.header
 	}
 	for range 5 {
 		if s == nil {

@@ -3,6 +3,7 @@ package evidence
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"batchwright/internal/text/figure"
 )
@@ -65,7 +66,7 @@ func (r *resolver) find(n *expression, anyFact bool) (found []use) {
 	}
 	tryMention := func(m *mention) {
 		switch {
-		case m.how != None && m.Bare() && m.origin != nil:
+		case m.how != None && m.origin != nil && (m.Bare() || m.omitsRate()):
 			try(m.origin)
 		case m.how == BySum && m.origin == nil && (m.Bare() || m.result == nil && m.sentence != s):
 			// It is a constant, or its sum stands for it.
@@ -74,23 +75,28 @@ func (r *resolver) find(n *expression, anyFact bool) (found []use) {
 			try(m.value)
 		}
 	}
+	trySum := func(c *sum) {
+		if len(found) == most || !r.work.spend(1) || c == r.sum || len(c.readings) == 0 {
+			return
+		}
+		if near(number, sizeOf(c.value)) ||
+			c.stated != nil && near(number, sizeOf(c.stated.number)) && c.statesItsValue() {
+			found = appendNew(found, use{number: n, result: c})
+		}
+	}
 	for _, m := range s.figures {
 		tryMention(m)
+	}
+	for _, c := range s.sums {
+		trySum(c)
 	}
 	for _, f := range s.cited {
 		for _, v := range f.values {
 			try(v)
 		}
 	}
-	for i := len(r.sound) - 1; i >= 0 && len(found) < most && r.work.spend(1); i-- {
-		c := r.sound[i]
-		if c == r.sum {
-			continue
-		}
-		if near(number, sizeOf(c.value)) ||
-			c.stated != nil && near(number, sizeOf(c.stated.number)) && c.statesItsValue() {
-			found = append(found, use{number: n, result: c})
-		}
+	for _, c := range slices.Backward(r.sound) {
+		trySum(c)
 	}
 	sentences := r.article.withFigures
 	at, _ := slices.BinarySearchFunc(sentences, s.index, func(s *sentence, index int) int { return s.index - index })
@@ -123,6 +129,11 @@ func (r *resolver) find(n *expression, anyFact bool) (found []use) {
 		return slices.DeleteFunc(found, isBare)
 	}
 	return found
+}
+
+// omitsRate reports whether a figure repeats a fact's, and leaves it to that fact to say what it is per.
+func (m *mention) omitsRate() bool {
+	return m.Per == nil && m.origin.fact != nil && m.origin.size == m.size && m.origin.Unit == m.Unit
 }
 
 // read returns the readings of a part of the sum.
@@ -176,20 +187,12 @@ func (r *resolver) countsTerms(divisor, dividend *expression) bool {
 func (r *resolver) combine(e *expression, a, b reading) (reading, bool) {
 	// A figure that is added to itself, or divided by itself, makes any whole number from nothing.
 	if e.left.operator == 0 && e.right.operator == 0 && e.left.number.Cmp(e.right.number) == 0 &&
-		!a.constant && !b.constant && !r.isThereTwice(e.left) {
+		!a.constant && !b.constant && !r.isThereTwice(e) {
 		return a, false
 	}
 	// With two assumed periods, dividing a count by itself would turn a month into a year.
 	if a.assumed != nil && b.assumed != nil && a.assumed != b.assumed {
 		return a, false
-	}
-	// One sign means one currency throughout a sum. Mixing them would crowd out the readings that make sense.
-	if a.sign != nil && a.sign == b.sign && a.currency != b.currency {
-		return a, false
-	}
-	if a.sign == nil {
-		a.sign = b.sign
-		a.currency = b.currency
 	}
 	a.assumed = cmp.Or(a.assumed, b.assumed)
 	b.assumed = a.assumed
@@ -213,10 +216,15 @@ func (r reading) isYear() bool {
 	return len(r.uses) == 1 && r.uses[0].source != nil && r.uses[0].source.Kind == figure.Year && !r.unknown
 }
 
-// isThereTwice reports whether two figures give a number, or the sentence speaks of two things.
-func (r *resolver) isThereTwice(n *expression) bool {
+// isThereTwice reports whether an operation has a reason to use one number on both sides: it is printed so, it is the
+// first step of a table, two figures give the number, or the sentence speaks of two things.
+func (r *resolver) isThereTwice(e *expression) bool {
+	cancels := e == r.sum.expression && e.has("-/") && r.sum.sentence.header != nil
+	if r.sum.printed || cancels {
+		return true
+	}
 	var roots []*value
-	for _, u := range r.sources[n] {
+	for _, u := range r.sources[e.left] {
 		if u.source != nil {
 			roots = appendNew(roots, u.source.root())
 		}
@@ -260,6 +268,10 @@ func (r *resolver) readNumber(n *expression) (readings []reading) {
 // price, its card names, or that another operand is per.
 func (r *resolver) periodsFor(v *value) []*figure.Unit {
 	named := withPeriods(withPeriods(nil, v.Period), v.in.units()...)
+	// A column of monthly prices is just that, whatever else its table names. One that is "billed annually" may be too.
+	if v.fact != nil && strings.Contains(v.fact.Text, "|") && v.Period != nil && v.Period.Name != "year" {
+		return withPeriods(nil, v.Period)
+	}
 	if v.Period != nil {
 		return named
 	}

@@ -109,6 +109,27 @@ func newValue(q figure.Quantity, in *passage, comma bool) *value {
 	return v
 }
 
+// readLength lets a count stand for the time that it takes, if its words name one: 24 monthly payments take 24 months.
+func (v *value) readLength(written string) {
+	if v.Unit != nil || v.Noun == "" {
+		return
+	}
+	if periods := withPeriods(nil, figure.UnitsIn(written)...); len(periods) == 1 && v.Per == nil {
+		length := v.Quantity
+		length.Unit = periods[0]
+		length.Noun = ""
+		v.Whole = &length
+	}
+}
+
+// length returns the unit of time that readLength found, or nil.
+func (v *value) length() *figure.Unit {
+	if v.Unit == nil && v.Whole != nil && v.Whole.Unit.Measures(figure.Duration) {
+		return v.Whole.Unit
+	}
+	return nil
+}
+
 // kind groups the values that could stand in each other's place.
 func (v *value) kind() string {
 	switch {

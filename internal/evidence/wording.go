@@ -50,6 +50,9 @@ var (
 	exampleTitles = phrases("example|examples|scenario|scenarios|示例|举例|例子|算例|为例")
 	pointersBack  = phrases("those|these|that|the same|your|这|那|该|上述|同样")
 
+	// nothings say that an amount is zero.
+	nothings = phrases("free|included|includes|include|none|no|nothing|waived|免|无|不收|不另|不需|不用|含|赠|送")
+
 	thresholdEnds = phrases("至|以下|以内|及以上|及以下| or more| or less| and above| and over")
 
 	totals = phrases("total|in all|altogether|comes to|come to|that is|" +
@@ -73,8 +76,11 @@ var limitPattern = sync.OnceValue(func() *regexp.Regexp {
 
 // derives reports whether a sentence says that something is worked out, as "together" and "more" do.
 func (s *sentence) derives() bool {
-	return derivations.in(limitPattern().ReplaceAllString(s.text, " "))
+	isWorking := func(c *sum) bool { return c.printed && len(c.readings) > 0 }
+	return saysDerived(s.text) || slices.ContainsFunc(s.sums, isWorking)
 }
+
+func saysDerived(text string) bool { return derivations.in(limitPattern().ReplaceAllString(text, " ")) }
 
 // isThreshold reports whether a figure of a text bounds a range of cases.
 func isThreshold(q figure.Quantity, text string) bool {

@@ -53,6 +53,7 @@ func (w *Workspace) Sources(t *Topic) evidence.Sources {
 	s := evidence.Sources{
 		Given:       slices.Concat([]string{t.Row.Title, t.Row.Brief, in.specText}, t.Rules.Required, t.Rules.Boilerplate),
 		Language:    t.Row.Language,
+		LinkTitles:  func() []string { return in.relatedTitles(t) },
 		ProgramKeys: in.Config.FrontMatter.Columns,
 		Untraced:    len(t.CardNames) == 0 || strings.EqualFold(t.Rules.Severity["figure"], "off"),
 		Waived:      t.Page("").FigureWaivers,
@@ -71,6 +72,15 @@ func (w *Workspace) Sources(t *Topic) evidence.Sources {
 	}
 	s.Facts = append(s.Facts, evidence.NewFacts(cells))
 	return s
+}
+
+// relatedTitles returns more titles than a writer is offered, since the sheet may have changed since it wrote.
+func (in *Inputs) relatedTitles(t *Topic) (titles []string) {
+	const most = 20
+	for _, other := range in.Related(t, most) {
+		titles = append(titles, other.Row.Title)
+	}
+	return titles
 }
 
 // MarkFacts returns a card's text with a mark before each fact, numbered from first.

@@ -316,7 +316,7 @@ func TestEvidenceCommandListsTheSentencesOnOneFact(t *testing.T) {
 		}
 	}
 	Is(t, "topics on the trial", len(traces(w, "--fact", "plans:trial lasts")), 2)
-	w.Batch(2, "evidence", "--fact", "plans:3").Says("no fact begins on line 3")
+	w.Batch(2, "evidence", "--fact", "plans:777").Says(`no fact has the words or the line number "777"`)
 	w.Batch(2, "evidence", "--fact", "plans:GB month").Says("no fact has the words")
 	w.Batch(2, "evidence", "--fact", "plans:$").Says("lines 6 and 7")
 	w.Batch(2, "evidence", "--fact", "plans").Says("prices:12")

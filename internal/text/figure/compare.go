@@ -4,6 +4,8 @@ import (
 	"math/big"
 	"slices"
 	"strings"
+
+	"batchwright/internal/text/chars"
 )
 
 // Agrees reports whether q says what source says, in value and in unit: exactly, by a conversion of units, or by a
@@ -187,6 +189,7 @@ func (q *Quantity) Rounds(value *big.Rat) bool {
 		return near && withinHalf(miss, q.RoundedTo())
 	case Over:
 		miss, near := q.miss(value, 5)
+		near = near || chars.IsCJK(chars.First(q.Text)) // 一百多 is anything short of two hundred
 		return near && miss.Sign() > 0 && miss.Cmp(q.RoundedTo()) < 0
 	case Under:
 		miss, near := q.miss(value, 5)

@@ -4,6 +4,8 @@ import (
 	"math/big"
 	"strings"
 	"unicode/utf8"
+
+	"batchwright/internal/text/chars"
 )
 
 // A Header is what the heading of a column, or a label before a colon, says about the numbers under it.
@@ -40,12 +42,14 @@ func ReadHeader(text string) Header {
 			}
 		case u.Measures(Duration) && (per || strings.HasSuffix(word, "ly") || word == "annual" ||
 			s.match(end, "费", "付", "租", "价", "均") > 0):
-			h.Per = u
+			if per || h.Per == nil { // "per month, billed annually"
+				h.Per = u
+			}
 			next = end
 		case per:
 			h.PerUnit = u
 			next = end
-		case h.Unit == nil && s.follows(i, "0", "1", "2", "3", "4", "5", "6", "7", "8", "9") == 0 &&
+		case h.Unit == nil && !s.followsNumber(i) &&
 			(!oneCharacter || bracketed || s.match(end, "数") > 0) &&
 			(!u.Measures(Duration) || bracketed || word == "" || Singular(word) != word):
 			h.Unit = u
@@ -54,6 +58,14 @@ func ReadHeader(text string) Header {
 		i = next
 	}
 	return h
+}
+
+// followsNumber reports whether a number ends just before i, as in "five years" and 三个月.
+func (s source) followsNumber(i int) bool {
+	last := chars.Last(strings.TrimSuffix(s.text[:i], " "))
+	word, _ := s.wordBefore(i)
+	return isDigit(last) || last >= '〇' && chineseValue(last) >= 0 && chineseValue(last) <= 10 ||
+		englishValue(word) >= 0 && englishValue(word) < 100
 }
 
 // uncountedHeaders are plurals that head a column of amounts, and are not what the column counts.

@@ -67,7 +67,7 @@ func (s labeller) isLabel(q *Quantity) bool {
 		return true
 	case s.isNumbering(q), s.isAddress(q), s.isInName(q):
 		return true
-	case q.Magnitude != one || q.Per != nil || q.Hedge != Exact:
+	case q.Magnitude != one || q.Per != nil || q.Hedge != Exact, s.isOperand(q):
 		return false
 	}
 	word, _ := s.wordBefore(q.Start)
@@ -86,6 +86,16 @@ func (s labeller) isLabel(q *Quantity) bool {
 		return q.Noun == "" && !chars.IsCJK(chars.Last(strings.TrimSuffix(s.text[:q.Start], " ")))
 	}
 	return false
+}
+
+// isOperand reports whether q stands in a calculation, as the last number of 押金60+租金180 does.
+func (s labeller) isOperand(q *Quantity) bool {
+	if s.match(s.skipSpace(q.End), "+", "×", "÷", "=") > 0 {
+		return true
+	}
+	clause := Clause(s.text, q.Start)
+	at := strings.LastIndexAny(clause, "+×÷=")
+	return at > 0 && !strings.Contains(strings.TrimSpace(clause[at:]), " ") && strings.ContainsFunc(clause[:at], isDigit)
 }
 
 func (s labeller) isOrdinal(q *Quantity) bool {

@@ -57,8 +57,8 @@ func Singular(word string) string {
 	return strings.TrimSuffix(word, "s")
 }
 
-var currencyPrefixes = []string{"US$", "HK$", "CA$", "AU$", "NT$", "C$", "A$", "S$", "$", "€", "£", "¥", "￥", "₹", "₩",
-	"USD", "EUR", "GBP", "CNY", "RMB", "JPY", "HKD", "CAD", "AUD", "SGD", "CHF", "INR", "人民币"}
+var currencyPrefixes = []string{"US$", "HK$", "CA$", "AU$", "NZ$", "NT$", "C$", "A$", "S$", "$", "€", "£", "¥", "￥", "₹", "₩",
+	"USD", "EUR", "GBP", "CNY", "RMB", "JPY", "HKD", "CAD", "AUD", "NZD", "SGD", "CHF", "INR", "人民币"}
 
 // readBefore reads the currency, the sign and the lone decimal point that may stand before a number, from an offset on.
 func (s quantityReader) readBefore(q *Quantity, from int) {

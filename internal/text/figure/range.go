@@ -1,9 +1,12 @@
 package figure
 
 import (
+	"fmt"
 	"math/big"
 	"slices"
 	"strings"
+
+	"batchwright/internal/text/chars"
 )
 
 var (
@@ -37,15 +40,24 @@ func (s quantityReader) readHedge(q *Quantity, from int) {
 	}
 }
 
-var rangeLinks = []string{"-", "--", "–", "—", "~", "～", "to", "and", "or", "至", "到", "或", "、", "x", "×", "/", ","}
+var (
+	spanLinks  = []string{"-", "--", "–", "—", "~", "～", "to", "至", "到"}
+	rangeLinks = append([]string{"and", "or", "或", "、", "x", "×", "/", ","}, spanLinks...)
+)
 
 // join lets two neighbours share what is written only once: the unit of a range such as "5 to 32 °C", and the total
 // of "1 hour 30 minutes".
 func (s quantityReader) join(a, b *Quantity) {
-	if a.Value == nil || b.Value == nil || a.End > b.Start || b.Start-a.End > len(" and ") {
+	if a.End > b.Start || b.Start-a.End > len(" and ") {
 		return
 	}
-	link := strings.TrimSpace(s.text[a.End:b.Start])
+	link := strings.Trim(s.text[a.End:b.Start], " ") // a line end parts two cells of a table, and joins nothing
+	if slices.Contains(spanLinks, link) {
+		s.joinDays(a, b)
+	}
+	if a.Value == nil || b.Value == nil {
+		return
+	}
 	if a.Unit != nil && b.Unit != nil && (link == "" || link == "and" || link == "零") && a.Role != Label &&
 		a.Unit.Dimension == b.Unit.Dimension && a.Unit.Size.Cmp(b.Unit.Size) > 0 && a.Per == nil {
 		if larger := convert(a.Value, a.Unit, b.Unit); len(larger) > 0 {
@@ -118,4 +130,21 @@ func (s quantityReader) isRange(a, b *Quantity, link string) bool {
 			a.Kind == b.Kind && b.Start == b.Offset && !strings.ContainsAny(b.Text, "$€£¥")
 	}
 	return !s.followsName(a) || link != "or" && s.text[a.End] != ' '
+}
+
+// joinDays makes a date of a day that shares its month with its neighbour: 6月1日至20日, or "1 to 20 June".
+func (s quantityReader) joinDays(a, b *Quantity) {
+	date, day := a, b
+	if b.Kind == Date && isDigit(rune(b.Text[0])) && !chars.IsCJK(chars.Last(b.Text)) {
+		date, day = b, a
+	}
+	isDay := day.Bare() || day.Kind == Number && s.match(day.Offset+len(day.Text), "日") > 0
+	if date.Kind != Date || len(date.Key) == len("2006-01") || !isDay || len(day.Key) > 2 || day.Value.Sign() <= 0 {
+		return
+	}
+	month := date.Key[:len(date.Key)-2]
+	key := fmt.Sprintf("%s%02s", month, day.Key)
+	if key <= month+"31" && (key > date.Key) == (day == b) {
+		*day = Quantity{Figure: Figure{day.Text, key, day.Offset}, Start: day.Start, End: day.End, Kind: Date}
+	}
 }

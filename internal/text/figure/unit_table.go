@@ -6,7 +6,7 @@ package figure
 const unitTable = `
 money
 USD 1 usd us$ us_dollar 美元 美金
-$|USD|CAD|AUD|HKD|SGD|TWD 1 $ dollar buck
+$|USD|CAD|AUD|NZD|HKD|SGD|TWD 1 $ dollar buck
 cent 1/100 cent ¢ 美分
 EUR 1 eur € euro 欧元 歐元
 GBP 1 gbp £ 英镑 英鎊
@@ -16,6 +16,7 @@ JPY 1 jpy yen 日元 円
 HKD 1 hkd hk$ 港元 港币
 CAD 1 cad c$ ca$ 加元
 AUD 1 aud a$ au$ 澳元
+NZD 1 nzd nz$
 SGD 1 sgd s$
 TWD 1 twd nt$ 新台币
 CHF 1 chf franc
