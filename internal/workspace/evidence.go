@@ -53,7 +53,7 @@ func (w *Workspace) Sources(t *Topic) evidence.Sources {
 	s := evidence.Sources{
 		Given:       slices.Concat([]string{t.Row.Title, t.Row.Brief, in.specText}, t.Rules.Required, t.Rules.Boilerplate),
 		Language:    t.Row.Language,
-		LinkTitles:  func() []string { return in.relatedTitles(t) },
+		LinkTitles:  func() []string { return relatedTitles(in, t) },
 		ProgramKeys: in.Config.FrontMatter.Columns,
 		Untraced:    len(t.CardNames) == 0 || strings.EqualFold(t.Rules.Severity["figure"], "off"),
 		Waived:      t.Page("").FigureWaivers,
@@ -75,7 +75,7 @@ func (w *Workspace) Sources(t *Topic) evidence.Sources {
 }
 
 // relatedTitles returns more titles than a writer is offered, since the sheet may have changed since it wrote.
-func (in *Inputs) relatedTitles(t *Topic) (titles []string) {
+func relatedTitles(in *Inputs, t *Topic) (titles []string) {
 	const most = 20
 	for _, other := range in.Related(t, most) {
 		titles = append(titles, other.Row.Title)
