@@ -25,6 +25,7 @@ type Card struct {
 	Facts             []Fact
 	Text              string   // what agents see: the Markdown, less front matter and comments
 	Sections          []string // that a Part has; none for a whole card
+	OpenComments      []int    // the lines of comments that lack an end of their own, and so hide what follows
 
 	blocks        []block
 	outline       *outline
@@ -52,7 +53,8 @@ func parseCard(name, file, text string, needsFacts bool) (*Card, error) {
 	c := &Card{Name: name, File: file}
 	c.readFrontMatter(doc, report)
 
-	body, lines := withoutComments(doc.text[doc.front.End:], doc.line(doc.front.End))
+	body, lines, open := withoutComments(doc.text[doc.front.End:], doc.line(doc.front.End))
+	c.OpenComments = open
 	err = c.readBody(body, lines)
 	if err != nil {
 		report(err)

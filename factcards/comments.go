@@ -4,10 +4,9 @@ import "strings"
 
 // withoutComments removes the HTML comments from Markdown, and returns the number in the file of each line that is
 // left. Agents must never see a comment, so anything that may be one is removed, unless it is inside a closed code
-// fence or between backticks on one line.
-func withoutComments(text string, firstLine int) (string, []int) {
+// fence or between backticks on one line. It also returns the lines of the comments that seem to be left open.
+func withoutComments(text string, firstLine int) (left string, numbers, open []int) {
 	var out strings.Builder
-	var numbers []int
 	lines := strings.Split(text, "\n")
 	unclosed := map[byte]bool{} // the marks of fences that never close, which are searched for only once
 	blanks := 2                 // blank lines in a row; two are kept, and none at the start
@@ -33,7 +32,10 @@ func withoutComments(text string, firstLine int) (string, []int) {
 			emit(lines[i], i)
 			continue
 		}
-		kept, last := stripLine(lines, i)
+		kept, last, isOpen := stripLine(lines, i)
+		if isOpen {
+			open = append(open, firstLine+i)
+		}
 		switch {
 		case strings.TrimSpace(kept) == "": // a blank line in its place would end a table or a paragraph
 		case strings.HasPrefix(strings.TrimSpace(lines[i]), "<!--"):
@@ -44,12 +46,13 @@ func withoutComments(text string, firstLine int) (string, []int) {
 		}
 		i = last
 	}
-	return out.String(), numbers
+	return out.String(), numbers, open
 }
 
 // stripLine returns lines[i] less its comments, joined with what follows a comment that ends on
-// a later line, and the index of the last line that it used.
-func stripLine(lines []string, i int) (string, int) {
+// a later line, and the index of the last line that it used. A comment is open if it never ends, or if it runs on
+// to a line where another begins, whose end it then takes for its own.
+func stripLine(lines []string, i int) (text string, last int, isOpen bool) {
 	var kept strings.Builder
 	line := lines[i]
 	at := 0
@@ -69,11 +72,13 @@ func stripLine(lines []string, i int) (string, int) {
 			from := i
 			for !strings.Contains(line[at:], "-->") {
 				if i == len(lines)-1 {
-					return kept.String(), i
+					return kept.String(), i, true
 				}
 				i++
 				line = lines[i]
 				at = 0
+				inside, _, _ := strings.Cut(line, "-->")
+				isOpen = isOpen || strings.Contains(inside, "<!--")
 			}
 			at += strings.Index(line[at:], "-->") + len("-->")
 			if i != from {
@@ -84,7 +89,7 @@ func stripLine(lines []string, i int) (string, int) {
 			at++
 		}
 	}
-	return kept.String(), i
+	return kept.String(), i, isOpen
 }
 
 // lastBacktickRuns returns, by its length, where the last run of backticks starts.

@@ -122,7 +122,7 @@ func texts(n *yaml.Node) []string {
 		for _, p := range yamldoc.Pairs(item) {
 			all = append(all, p.Key.Value+": "+strings.Join(texts(p.Value), ", "))
 		}
-		if text, _ := withoutComments(item.Value, 1); strings.TrimSpace(text) != "" {
+		if text, _, _ := withoutComments(item.Value, 1); strings.TrimSpace(text) != "" {
 			all = append(all, oneLine(text))
 		}
 	}

@@ -6,12 +6,14 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"batchwright/internal/text/quote"
 )
 
 // A Quotation is the words in a source that a fact was taken from. It stands in a comment after the fact, so agents
 // do not see it and it is no part of the card's substance:
 //
-//	Flow: 417 l/min. <!-- quote: "a flow of 417 l/min" at: "page 2" source: "sheet.pdf" -->
+//	Flow: 417 l/min. <!-- quote: "a flow of 417 l/min…" at: "page 2" source: "sheet.pdf" -->
 type Quotation struct {
 	Words   string
 	Columns string // for a table's row, its headers, with " | " between them as between the cells in Words
@@ -87,4 +89,21 @@ func (q Quotation) comment(cardSource string) string {
 		text += " " + field[0] + `: "` + value
 	}
 	return text + " -->"
+}
+
+// UnquotedFigure returns the first figure of the fact that its quotations do not hold, as after a slip in editing it.
+// It returns "" if there is none, or if the fact has no quotation.
+func (f Fact) UnquotedFigure() string {
+	var quoted []string
+	for _, q := range f.Quotations {
+		quoted = append(quoted, q.Words)
+		if q.Columns != "" {
+			quoted = append(quoted, Fact{Text: q.Words, Header: q.Columns}.Statement())
+		}
+	}
+	if len(quoted) == 0 || slices.Contains(quoted, f.Text) {
+		return ""
+	}
+	anyName := func(string) bool { return true } // a name may stand anywhere in the source, which is not at hand
+	return quote.MissingFigure(f.Text, strings.Join(quoted, "\n"), anyName)
 }

@@ -81,6 +81,10 @@ func printExtraction(pr *printer, r *sources.Result) {
 		pr.out.Line(screen.Bold, "Your facts that this source does not bear out; they stay, so check that they still hold")
 		pr.indented(screen.Warn, "? ", r.Unquoted...)
 	}
+	if len(r.Declined) > 0 {
+		pr.out.Line(screen.Plain, "Left out: %s that you deleted before. --json lists them; to have them proposed again, "+
+			"delete %s.", words.Count(len(r.Declined), "fact"), r.Readings)
+	}
 	pr.indented(screen.Bad, "no usable reply for ", r.Unanswered...)
 	if len(r.BlankPages) > 0 {
 		pr.out.Line(screen.Warn, "These pages have no text, and may be scans: %s",
@@ -96,6 +100,8 @@ func printExtraction(pr *printer, r *sources.Result) {
 			r.Source, r.Proposal, r.Card)
 	case r.Found == 0:
 		pr.out.Line(screen.Bad, "No fact was found in %s, so nothing is proposed.", r.Source)
+	case len(r.Declined) > 0:
+		pr.out.Line(screen.Plain, "The card %s has all else that %s says, so nothing is proposed.", r.Card, r.Source)
 	default:
 		pr.out.Line(screen.Plain, "The card %s already has what %s says, so nothing is proposed.", r.Card, r.Source)
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"strings"
 
@@ -19,7 +20,8 @@ func sourcesCommand(a *app) *cobra.Command {
 		Use:   "sources",
 		Short: "Reread the cards' sources, and report the facts whose quotations have gone; needs no key",
 		Long: "Reread every source that a card quotes, and report the facts whose quotations have gone,\n" +
-			"with the articles that rest on them. It calls no model and changes nothing.\n" +
+			"with the articles that rest on them. It also tells of text that a source has gained, and of facts\n" +
+			"with a figure that their quotation lacks. It calls no model and changes nothing.\n" +
 			"It exits with 1 if a quotation has gone or a source cannot be read.",
 		Example: "  batch sources\n  batch sources --json | jq .changed",
 		Args:    cobra.NoArgs,
@@ -63,6 +65,13 @@ func printSources(pr *printer, r *sources.Report) {
 	if r.ArticlesUnknown != "" {
 		pr.out.Line(screen.Warn, "The articles that rest on these facts cannot be listed: %s", r.ArticlesUnknown)
 	}
+	for _, m := range r.Misquoted {
+		pr.out.Line(screen.Bad, "MISQUOTED %s:%d: %s", m.File, m.Line, m.Fact)
+		pr.out.Line(screen.Plain, "  %s does not say %s, but: %s", m.Source, m.Figure, quotedAt(m.Quote, ""))
+	}
+	section(pr.out, screen.Warn, "NEW since the cards were extracted", r.New, func(n sources.NewText) {
+		pr.out.Line(screen.Plain, "  %s, for the card %s: %s", n.Source, n.Card, quotedAt(n.Text, n.Place))
+	})
 	for _, m := range r.Moved {
 		pr.out.Line(screen.Warn, "MOVED %s:%d: %s", m.File, m.Line, m.Fact)
 		pr.out.Line(screen.Plain, "  %s had it under “%s”, and has it under %s", m.Source, m.Was, headingOrNone(m.Place))
@@ -90,15 +99,31 @@ func printSources(pr *printer, r *sources.Report) {
 	for _, u := range r.Unreadable {
 		unread += u.Facts
 	}
-	pr.out.Line(screen.Bold, "%s: %s unchanged, %d changed, %d unreadable, %d unchecked.", words.Count(r.Sources, "source"),
-		words.Count(r.Unchanged, "fact"), len(r.Changed), unread, len(r.Unchecked))
-	if len(r.Changed) > 0 {
+	misquoted := ""
+	if len(r.Misquoted) > 0 {
+		misquoted = fmt.Sprintf(" %d misquoted,", len(r.Misquoted))
+	}
+	pr.out.Line(screen.Bold, "%s: %s unchanged, %d changed,%s %d unreadable, %d unchecked.",
+		words.Count(r.Sources, "source"), words.Count(r.Unchanged, "fact"), len(r.Changed), misquoted, unread,
+		len(r.Unchecked))
+	printNextForSources(pr, r)
+}
+
+func printNextForSources(pr *printer, r *sources.Report) {
+	switch {
+	case len(r.Changed) > 0:
 		pr.out.Line(screen.Bold, "Next: `batch extract %s --card %s` proposes the corrections",
 			r.Changed[0].Source, r.Changed[0].Card)
-	} else if len(r.Moved) > 0 {
+	case len(r.Misquoted) > 0:
+		pr.out.Line(screen.Bold, "Next: correct %s:%d, or delete its quotation if you mean to differ from the source",
+			r.Misquoted[0].File, r.Misquoted[0].Line)
+	case len(r.New) > 0:
+		pr.out.Line(screen.Bold, "Next: see whether the new text limits a fact; `batch extract %s --card %s` proposes "+
+			"what it adds", r.New[0].Source, r.New[0].Card)
+	case len(r.Moved) > 0:
 		pr.out.Line(screen.Bold, "Next: see whether the moved facts still hold; `batch extract %s --card %s` notes "+
 			"their headings", r.Moved[0].Source, r.Moved[0].Card)
-	} else if len(r.Unchecked) > 0 {
+	case len(r.Unchecked) > 0:
 		pr.out.Line(screen.Dim, "`batch extract SOURCE --card NAME` finds quotations for the facts of a card.")
 	}
 }

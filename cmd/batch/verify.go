@@ -68,7 +68,7 @@ func printVerification(pr *printer, r *verify.Report) {
 		}
 	}
 	for _, d := range r.Dropped {
-		pr.out.Row(screen.Dim, "%s: an objection does not count, since %s: %s", d.Path, d.Why, chars.OneLine(d.Said))
+		pr.out.Line(screen.Warn, "UNCONFIRMED %s: the reviewer objects, but %s: %s", d.Path, d.Why, chars.OneLine(d.Said))
 	}
 	for _, u := range r.Unverified[:min(len(r.Unverified), maxRows)] {
 		pr.out.Line(screen.Warn, "UNVERIFIED %s: %s", u.Path, u.Why)
@@ -77,4 +77,7 @@ func printVerification(pr *printer, r *verify.Report) {
 	pr.out.Line(screen.Bold, "%s in %s: %d compared with facts, %d that no fact bears on, %d unverified.",
 		words.Count(len(r.Findings), "contradiction"), words.Count(r.Pages, "page"),
 		r.Compared, r.Unrelated, len(r.Unverified))
+	if len(r.Dropped) > 0 {
+		pr.out.Line(screen.Bold, "Next: judge the reviewer's %s yourself", words.Count(len(r.Dropped), "unconfirmed objection"))
+	}
 }

@@ -36,6 +36,7 @@ type Result struct {
 	Card     string `json:"card"`
 	Source   string `json:"source"`
 	Proposal string `json:"proposal"` // the file that waits for a person; "" if there is none
+	Readings string `json:"readings"` // the file that remembers what was proposed before
 	Found    int    `json:"found"`    // facts in the source, whether or not the card has them
 	Changes
 	Dropped    []Fact   `json:"dropped"`
@@ -121,20 +122,31 @@ func (e *Extraction) Propose(spending turns.Spending) (*Result, error) {
 	if err != nil || spending.Stopped != history.NotStopped {
 		return result, err
 	}
-	if e.proposal.pending != "" {
-		facts, _ := e.facts()
-		_, withEarlier, err := merge(e.w.Config, e.source, e.proposal, e.proposal.pending, facts, e.complete())
+	facts, _ := e.facts()
+	p, name := e.proposal, e.source.name
+	if p.pending != "" {
+		earlier, isPending := p.pendingReadings[name]
+		if !isPending {
+			earlier = p.cardReadings[name]
+		}
+		_, withEarlier, err := e.merge(p.pending, facts, earlier)
 		if err != nil {
 			return nil, err
 		}
 		result.Earlier = withEarlier != text
 		text = withEarlier
 	}
-	if result.Any() || result.Earlier {
-		result.Proposal = e.w.Display(e.proposal.file)
-		return result, e.proposal.save(text)
+	if e.complete() {
+		p.pendingReadings[name] = newReading(e.source.Document, facts)
 	}
-	return result, e.proposal.discard()
+	if result.Any() || result.Earlier {
+		result.Proposal = e.w.Display(p.file)
+		return result, p.save(text)
+	}
+	if p.cardText == "" {
+		return result, p.discard()
+	}
+	return result, p.finish() // there is nothing to accept, so the source counts as read
 }
 
 func (e *Extraction) complete() bool {
@@ -145,10 +157,11 @@ func (e *Extraction) complete() bool {
 func (e *Extraction) compare(spending turns.Spending) (*Result, string, error) {
 	facts, dropped := e.facts()
 	start := cmp.Or(e.proposal.cardText, factcards.Blank(e.source.name))
-	changes, text, err := merge(e.w.Config, e.source, e.proposal, start, facts, e.complete())
+	changes, text, err := e.merge(start, facts, e.proposal.cardReadings[e.source.name])
 	result := &Result{
 		Card:       e.proposal.card,
 		Source:     e.source.name,
+		Readings:   e.w.Display(readingsFile(e.proposal.cardFile)),
 		Found:      len(facts),
 		Changes:    changes,
 		Dropped:    dropped,
@@ -219,7 +232,7 @@ func (s *source) check(proposed reviewer.Proposal, asked part) Fact {
 	fact.block = match.Block
 	fact.inSource = match.Quotation
 	fact.Place = match.Place()
-	switch missing := missingFigure(fact.Text, document.OneLine(match.Words), s.names); {
+	switch missing := quote.MissingFigure(fact.Text, document.OneLine(match.Words), s.names); {
 	case len(terms.WithFigures(fact.Text)) == 0:
 		fact.Why = "it says nothing"
 	case len(terms.WithFigures(fact.Quote)) == 0:

@@ -20,6 +20,7 @@ type Changes struct {
 	Attached []Fact   `json:"attached"` // facts of the card that keep their words and get a quotation
 	Removed  []Fact   `json:"removed"`  // facts of the card whose quotation has gone, with nothing in its place
 	Unquoted []string `json:"unquoted"` // facts of the card that still have no quotation, and stay
+	Declined []Fact   `json:"declined"` // left out, since they were proposed before and a person deleted them
 }
 
 // Any reports whether the card would change.
@@ -61,22 +62,24 @@ type cardFact struct {
 }
 
 // merge returns a card's text with the facts of a source. Unless those are complete, it removes nothing.
-func merge(cfg *config.Config, s *source, p *proposal, text string, facts []Fact, complete bool) (Changes, string, error) {
-	editor, err := factcards.NewEditor(p.card, p.file, text)
+// It adds none that the earlier reading proposed already.
+func (e *Extraction) merge(text string, facts []Fact, earlier reading) (Changes, string, error) {
+	s := e.source
+	editor, err := factcards.NewEditor(e.proposal.card, e.proposal.file, text)
 	if err != nil {
 		return Changes{}, "", err
 	}
 	m := &merger{source: s, editor: editor}
-	m.changes = Changes{Facts: []Fact{}, Attached: []Fact{}, Removed: []Fact{}, Unquoted: []string{}}
+	m.changes = Changes{Facts: []Fact{}, Attached: []Fact{}, Removed: []Fact{}, Unquoted: []string{}, Declined: []Fact{}}
 	for _, f := range facts {
 		m.offered = append(m.offered, newOffer(f))
 	}
 	var standing, outdated, typed []cardFact
 	for _, f := range editor.Card.Facts {
-		switch sorted := m.sortQuotations(cfg, f); {
+		switch sorted := m.sortQuotations(e.w.Config, f); {
 		case len(sorted.gone) > 0:
 			outdated = append(outdated, sorted)
-		case len(sorted.live) > 0 && supports(f):
+		case len(sorted.live) > 0 && f.UnquotedFigure() == "":
 			standing = append(standing, sorted)
 		default:
 			typed = append(typed, sorted)
@@ -87,6 +90,7 @@ func merge(cfg *config.Config, s *source, p *proposal, text string, facts []Fact
 	}
 	renewed, outdated := m.renew(outdated, standing)
 	m.takeKnown(append(standing, renewed...))
+	complete := e.complete()
 	for _, f := range m.update(outdated) {
 		if complete && len(facts) > 0 && editor.CanEdit(f.Fact) {
 			m.remove(f)
@@ -99,7 +103,11 @@ func merge(cfg *config.Config, s *source, p *proposal, text string, facts []Fact
 		}
 	}
 	for _, o := range m.offered {
-		if !o.taken {
+		switch {
+		case o.taken:
+		case earlier.proposed(o.Fact):
+			m.changes.Declined = append(m.changes.Declined, o.Fact)
+		default:
 			editor.Add(o.block.Headings, factcards.Escape(o.Text), s.quotation(o.Fact))
 			m.changes.Facts = append(m.changes.Facts, o.Fact)
 		}
@@ -128,18 +136,6 @@ func isMissing(file string) bool {
 	}
 	_, err := os.Stat(file)
 	return errors.Is(err, fs.ErrNotExist)
-}
-
-// supports reports whether a fact's quotations hold its figures. They may not once a person has edited the fact.
-func supports(f factcards.Fact) bool {
-	var quoted []string
-	for _, q := range f.Quotations {
-		quoted = append(quoted, q.Words)
-		if q.Columns != "" {
-			quoted = append(quoted, statementOf(q))
-		}
-	}
-	return slices.Contains(quoted, f.Text) || holdsFigures(strings.Join(quoted, "\n"), f.Text)
 }
 
 // followHeading notes in a fact's quotation the heading under which the source has it today.

@@ -4,10 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/text/unicode/norm"
@@ -16,6 +19,7 @@ import (
 	"batchwright/internal/input/config"
 	"batchwright/internal/input/textfile"
 	"batchwright/internal/storage/durable"
+	"batchwright/internal/text/prose"
 	"batchwright/internal/topic"
 	"batchwright/internal/workspace"
 )
@@ -29,6 +33,9 @@ type proposal struct {
 	file     string
 	found    string // the text of file, or ""
 	pending  string // the same, or "" if the card has changed since
+
+	cardReadings    readings
+	pendingReadings readings // of the sources that were read in full for pending
 }
 
 func openProposal(in *workspace.Inputs, typed string) (*proposal, error) {
@@ -60,7 +67,21 @@ func openProposal(in *workspace.Inputs, typed string) (*proposal, error) {
 	if base == string(topic.Sum(p.cardText)) {
 		p.pending = p.found
 	}
-	return p, errors.Join(cardErr, foundErr, baseErr)
+	return p, errors.Join(cardErr, foundErr, baseErr, p.loadReadings())
+}
+
+// loadReadings passes over those that a deleted card or an outdated proposal left behind.
+func (p *proposal) loadReadings() error {
+	p.cardReadings = readings{}
+	p.pendingReadings = readings{}
+	var cardErr, pendingErr error
+	if p.cardText != "" {
+		p.cardReadings, cardErr = loadReadings(p.cardFile)
+	}
+	if p.pending != "" {
+		p.pendingReadings, pendingErr = loadReadings(p.file)
+	}
+	return errors.Join(cardErr, pendingErr)
 }
 
 func readIfThere(file string) (string, error) {
@@ -81,11 +102,25 @@ func (p *proposal) save(text string) error {
 	if err != nil {
 		return textfile.Error(p.file, err)
 	}
+	if err := p.pendingReadings.save(p.file); err != nil {
+		return err
+	}
 	return durable.WriteFile(p.baseFile(), string(topic.Sum(p.cardText)), func([]byte) bool { return true })
 }
 
+// finish keeps the proposal's readings beside the card, and discards the rest of it.
+func (p *proposal) finish() error {
+	if len(p.pendingReadings) > 0 {
+		maps.Copy(p.cardReadings, p.pendingReadings)
+		if err := p.cardReadings.save(p.cardFile); err != nil {
+			return err
+		}
+	}
+	return p.discard()
+}
+
 func (p *proposal) discard() error {
-	for _, file := range []string{p.file, p.baseFile()} {
+	for _, file := range []string{p.file, p.baseFile(), readingsFile(p.file)} {
 		if err := os.Remove(file); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
@@ -114,7 +149,7 @@ func Accept(in *workspace.Inputs, name string) (*factcards.Card, error) {
 		return nil, err
 	}
 	text := p.pending
-	if p.cardText == "" && card.Verified.IsZero() {
+	if p.verifies(card) {
 		text = withVerified(p, text, in.Now())
 	}
 	file := p.cardFile
@@ -125,12 +160,39 @@ func Accept(in *workspace.Inputs, name string) (*factcards.Card, error) {
 	if err != nil {
 		return nil, textfile.Error(p.cardFile, err)
 	}
-	return card, p.discard()
+	return card, p.finish()
 }
 
-// withVerified notes the day in a new card's front matter, unless a person has laid that out so that it cannot.
+// verifies reports whether accepting the proposal, which reads as card, verifies every fact. It does for a new card,
+// and for a dated one whose facts all rest on the sources that were just read. A day that a person typed into it stands.
+func (p *proposal) verifies(card *factcards.Card) bool {
+	if p.cardText == "" {
+		return card.Verified.IsZero()
+	}
+	wasRead := func(q factcards.Quotation) bool {
+		_, read := p.pendingReadings[q.Source]
+		return read
+	}
+	isUnverified := func(f factcards.Fact) bool {
+		return !slices.ContainsFunc(f.Quotations, wasRead) || f.UnquotedFigure() != ""
+	}
+	return !card.Verified.IsZero() && !slices.ContainsFunc(card.Facts, isUnverified) &&
+		verifiedDay().FindString(p.pending) == verifiedDay().FindString(p.cardText)
+}
+
+// verifiedDay matches the key `verified`, which it captures, and its value.
+var verifiedDay = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?mi)^((?:verified|核实|核实日期) *: +)[^#\r\n]*[^#\s]`)
+})
+
+// withVerified notes the day in a card's front matter, unless a person has laid that out so that it cannot.
 func withVerified(p *proposal, text string, now time.Time) string {
-	dated := strings.Replace(text, "\n---\n", "\nverified: "+now.Format(time.DateOnly)+"\n---\n", 1)
+	day := now.Format(time.DateOnly)
+	front, body := prose.SplitFrontMatter(text)
+	dated := strings.Replace(front, "\n---\n", "\nverified: "+day+"\n---\n", 1) + body
+	if verifiedDay().MatchString(front) {
+		dated = verifiedDay().ReplaceAllString(front, "${1}"+day) + body
+	}
 	if card, err := factcards.Parse(p.card, p.file, dated); err != nil || card.Verified.IsZero() {
 		return text
 	}

@@ -14,14 +14,16 @@ import (
 )
 
 // A Report says which facts their sources still bear out. Each fact is counted as Unchanged, or is in one of the
-// next three lists.
+// next four lists.
 type Report struct {
 	Sources    int          `json:"sources"`
 	Unchanged  int          `json:"unchanged"`
 	Changed    []Changed    `json:"changed"`
 	Unreadable []Unreadable `json:"unreadable"`
+	Misquoted  []Misquoted  `json:"misquoted"`
 	Unchecked  []Unchecked  `json:"unchecked"`
 	Moved      []Moved      `json:"moved"` // some of the unchanged facts
+	New        []NewText    `json:"new"`
 	// ArticlesUnknown says why the changed facts lack their articles, if the workspace cannot be opened.
 	ArticlesUnknown string `json:"articles_unknown,omitempty"`
 }
@@ -46,6 +48,22 @@ type Changed struct {
 	Sentences []Sentence `json:"sentences"`
 
 	id string
+}
+
+// Misquoted is a fact with a figure that its quotation lacks, although the source still has that quotation.
+type Misquoted struct {
+	CardFact
+	Figure string `json:"figure"`
+	Source string `json:"source"`
+	Quote  string `json:"quote"`
+}
+
+// NewText is a sentence or a row that a source has gained since it was extracted for a card. It may limit a fact.
+type NewText struct {
+	Card   string `json:"card"`
+	Source string `json:"source"`
+	Text   string `json:"text"`
+	Place  string `json:"place"`
 }
 
 // Moved is a fact whose quotation stands under another heading, which may change what it means.
@@ -84,6 +102,10 @@ type lookup struct {
 // Reread reads each source that the cards quote, once, and looks for the quotations. It calls no agent.
 func Reread(ctx context.Context, in *workspace.Inputs) (*Report, error) {
 	r := &Report{Changed: []Changed{}, Unreadable: []Unreadable{}, Unchecked: []Unchecked{}, Moved: []Moved{}}
+	r.Misquoted = []Misquoted{}
+	r.New = []NewText{}
+	var watches []*watch
+	watchesBySource := map[string][]*watch{}
 	var cards []*factcards.Card
 	lookups := map[factcards.Quotation]*lookup{}
 	bySource := map[string][]*lookup{}
@@ -94,6 +116,16 @@ func Reread(ctx context.Context, in *workspace.Inputs) (*Report, error) {
 			continue
 		}
 		cards = append(cards, card)
+		read, err := loadReadings(card.File)
+		if err != nil {
+			return nil, err
+		}
+		for _, source := range slices.Sorted(maps.Keys(read)) {
+			w := &watch{card: card.Name, source: source, reading: read[source]}
+			watches = append(watches, w)
+			file := location(in.Config, source)
+			watchesBySource[file] = append(watchesBySource[file], w)
+		}
 		for _, f := range card.Facts {
 			for _, q := range f.Quotations {
 				if q.Source != "" && lookups[q] == nil {
@@ -115,6 +147,11 @@ func Reread(ctx context.Context, in *workspace.Inputs) (*Report, error) {
 				l.look(s, err)
 			}
 			dropNeighbours(bySource[file])
+			if err == nil {
+				for _, w := range watchesBySource[file] {
+					w.look(s, bySource[file])
+				}
+			}
 			return context.Cause(ctx)
 		})
 	}
@@ -125,6 +162,9 @@ func Reread(ctx context.Context, in *workspace.Inputs) (*Report, error) {
 		for _, f := range card.Facts {
 			r.add(CardFact{card.Name, f.Text, in.CardFile(card), f.Line}, f, lookups)
 		}
+	}
+	for _, w := range watches {
+		r.New = append(r.New, w.added...)
 	}
 	return r, nil
 }
@@ -171,8 +211,9 @@ func (r *Report) add(named CardFact, f factcards.Fact, lookups map[factcards.Quo
 	case unreadable:
 	case len(f.Quotations) == 0:
 		r.Unchecked = append(r.Unchecked, Unchecked{named, NoQuotation})
-	case !supports(f):
-		r.Unchecked = append(r.Unchecked, Unchecked{named, "it has a figure that its quotation does not hold"})
+	case f.UnquotedFigure() != "":
+		q := f.Quotations[0]
+		r.Misquoted = append(r.Misquoted, Misquoted{named, f.UnquotedFigure(), q.Source, statementOf(q)})
 	default:
 		r.Unchanged++
 		if l := lookups[f.Quotations[0]]; isUnderOtherHeading(l.Quotation, l.found) {

@@ -3,6 +3,8 @@
 //	Extraction  proposes a card from a document (extract.go), or the differences to an existing one (merge.go)
 //	Accept      makes a proposal the card, once a person has verified it (proposal.go)
 //	Reread      finds the facts whose quotations have gone from their sources (reread.go)
+//
+// A file beside each card (reading.go) tells both which parts of a source a person has already been through.
 package sources
 
 import (
@@ -78,18 +80,27 @@ var sentenceEnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 func splitSentences(doc *document.Document) (all []sentence) {
 	for i := range doc.Blocks {
 		b := &doc.Blocks[i]
-		texts := []string{b.Text}
-		if b.Kind == document.Passage {
-			texts = strings.Split(sentenceEnd().ReplaceAllString(document.OneLine(b.Text), "$1$2\n"), "\n")
-			if strings.Contains(b.Text, "\n") { // it may be a table that is laid out with spaces
-				texts = append(texts, strings.Split(b.Text, "\n")...)
-			}
-		}
-		for _, text := range texts {
+		for _, text := range append(sentencesOf(b), linesOf(b)...) {
 			all = append(all, sentence{document.OneLine(text), b, terms.WithFigures(text)})
 		}
 	}
 	return all
+}
+
+// sentencesOf returns the sentences of a passage, or else the whole heading or row.
+func sentencesOf(b *document.Block) []string {
+	if b.Kind != document.Passage {
+		return []string{b.Text}
+	}
+	return strings.Split(sentenceEnd().ReplaceAllString(document.OneLine(b.Text), "$1$2\n"), "\n")
+}
+
+// linesOf returns the lines of a passage that has several, since it may be a table that is laid out with spaces.
+func linesOf(b *document.Block) []string {
+	if b.Kind != document.Passage || !strings.Contains(b.Text, "\n") {
+		return nil
+	}
+	return strings.Split(b.Text, "\n")
 }
 
 // locate returns where the source has a quotation today, or nil if that has gone. A sentence has gone too if its

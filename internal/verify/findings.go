@@ -172,7 +172,7 @@ func (r reading) cited(number int) (facts []*fact) {
 }
 
 // factFor returns the fact that an objection sets against a sentence, or nil. Where the reviewer cites none, it is the
-// one from which the objection takes what the sentence lacks.
+// one from which the objection takes what the sentence lacks, or else one that gives the same thing another figure.
 func (r reading) factFor(o objection, number int) *fact {
 	candidates := r.cited(number)
 	for _, named := range marksIn(o.why, "F") {
@@ -191,6 +191,10 @@ func (r reading) factFor(o objection, number int) *fact {
 		})
 	}
 	if len(candidates) == 0 {
+		text := r.sentence(number).Text
+		candidates = slices.DeleteFunc(slices.Clone(r.facts), func(f *fact) bool { return !f.givesOtherFigure(text) })
+	}
+	if len(candidates) == 0 {
 		return nil
 	}
 	onPage := terms.Words(r.page.title, r.page.visible)
@@ -198,6 +202,20 @@ func (r reading) factFor(o objection, number int) *fact {
 		return added.ShareIn(f.own) + f.own.ShareIn(inSentence) + f.card.unique.ShareIn(onPage)/2
 	}
 	return slices.MaxFunc(candidates, func(a, b *fact) int { return cmp.Compare(fit(a), fit(b)) })
+}
+
+// givesOtherFigure reports whether the fact has most of a sentence's words, and figures in the unit of one of the
+// sentence's, none of which agrees with it.
+func (f *fact) givesOtherFigure(sentence string) bool {
+	if f.wrong || terms.Words(sentence).ShareIn(f.words.Union(f.around).Union(f.card.unique)) <= 0.5 {
+		return false
+	}
+	stated := withUnits(prose.Parse(f.shown).Plain)
+	return slices.ContainsFunc(withUnits(sentence), func(said figure.Quantity) bool {
+		sameUnit := func(q figure.Quantity) bool { return said.Unit.Is(q.Unit) && said.Rate() == q.Rate() }
+		agrees := func(q figure.Quantity) bool { return said.Agrees(&q) }
+		return slices.ContainsFunc(stated, sameUnit) && !slices.ContainsFunc(stated, agrees)
+	})
 }
 
 func (r reading) finding(span prose.Span, number int, f *fact, o objection) Finding {

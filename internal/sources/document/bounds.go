@@ -21,11 +21,11 @@ const (
 	ellipsis = "…"
 )
 
-// BoundsOf reads the bounds that a quotation shows. With a full stop at its end it ends a sentence, and then it starts
-// one too, unless it opens with a small letter or an ellipsis.
+// BoundsOf reads the bounds that a quotation shows. It ends a sentence, an item or a cell unless it closes with an
+// ellipsis. It then starts one too, unless it opens with a small letter or an ellipsis.
 func BoundsOf(quotation string) Bounds {
 	words := strings.TrimRight(strings.TrimLeft(quotation, openers), closers)
-	ends := isStop(chars.Last(words)) && !strings.HasSuffix(words, "..")
+	ends := !strings.HasSuffix(words, ellipsis) && !strings.HasSuffix(words, "..")
 	isCut := unicode.IsLower(chars.First(words)) || strings.HasPrefix(words, ellipsis) || strings.HasPrefix(words, "..")
 	return Bounds{Starts: ends && !isCut, Ends: ends}
 }
@@ -62,6 +62,9 @@ func (s *searchable) bounds(span prose.Span) (Bounds, string) {
 	words := OneLine(s.joined[from+len(before) : to-len(after)])
 	if next := chars.First(after); isStop(next) {
 		words += string(next)
+	}
+	if !b.Ends {
+		words += ellipsis
 	}
 	if BoundsOf(words).Starts && !b.Starts {
 		words = ellipsis + words

@@ -150,14 +150,14 @@ func (s *searchable) withUnit(span prose.Span) string {
 // FindRow returns the rows that have these cells under these headers. The table may have gained other columns since,
 // or have its columns in another order.
 func (d *Document) FindRow(columns, cells []string) (rows []*Block) {
-	wanted := cellKeys(columns, cells)
+	wanted := CellKeys(columns, cells)
 	if len(wanted) == 0 {
 		return nil
 	}
 	byCell := d.rowsByCell()
 	rarest := slices.MinFunc(wanted, func(a, b string) int { return len(byCell[a]) - len(byCell[b]) })
 	for _, row := range byCell[rarest] {
-		has := cellKeys(row.Columns, row.Cells)
+		has := CellKeys(row.Columns, row.Cells)
 		if !slices.ContainsFunc(wanted, func(key string) bool { return !slices.Contains(has, key) }) {
 			rows = append(rows, row)
 		}
@@ -169,15 +169,15 @@ func (d *Document) indexRows() map[string][]*Block {
 	rows := map[string][]*Block{}
 	for i := range d.Blocks {
 		b := &d.Blocks[i]
-		for _, key := range slices.Compact(cellKeys(b.Columns, b.Cells)) {
+		for _, key := range slices.Compact(CellKeys(b.Columns, b.Cells)) {
 			rows[key] = append(rows[key], b)
 		}
 	}
 	return rows
 }
 
-// cellKeys returns a key for each cell that is not empty, made of its header and its words.
-func cellKeys(columns, cells []string) (keys []string) {
+// CellKeys returns a key for each cell that is not empty, made of its header and its words.
+func CellKeys(columns, cells []string) (keys []string) {
 	for i, cell := range cells {
 		header := ""
 		if i < len(columns) {

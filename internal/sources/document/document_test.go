@@ -51,7 +51,7 @@ func FuzzText(f *testing.F) {
 			}
 			doc := newDocument(b.blocks)
 			for _, row := range doc.Blocks {
-				if len(cellKeys(row.Columns, row.Cells)) > 0 &&
+				if len(CellKeys(row.Columns, row.Cells)) > 0 &&
 					len(doc.FindRow(SplitCells(JoinCells(row.Columns)), SplitCells(row.Text))) == 0 {
 					t.Errorf("%s: the row %q under %q is not found", name, row.Cells, row.Columns)
 				}

@@ -150,7 +150,7 @@ func TestExtractFollowsATableByItsHeaders(t *testing.T) {
 	w.Remove("b.csv")
 	r := w.reread(1)
 	Is(t, "unchanged", r.Unchanged, 1)
-	Holds(t, r.Unchecked[0].Why, "does not hold")
+	Is(t, "misquoted", r.Misquoted[0].Figure, "$44")
 	Is(t, "unreadable", r.Unreadable[0].Source, "b.csv")
 	w.asked(0)
 }
@@ -255,7 +255,7 @@ func BenchmarkSources(b *testing.B) {
 	for i := range 200 {
 		rows := ""
 		for row := range 40 {
-			rows += fmt.Sprintf("- Size %d weighs %d kg. <!-- quote: \"size %[1]d has a weight of %d kg\" -->\n", row, i+row)
+			rows += fmt.Sprintf("- Size %d weighs %d kg. <!-- quote: \"size %[1]d has a weight of %d kg…\" -->\n", row, i+row)
 		}
 		w.Write(fmt.Sprintf("factcards/%d.md", i), fmt.Sprintf("---\nsource: docs/%d.md\n---\n%s", i, rows))
 		w.Write(fmt.Sprintf("docs/%d.md", i), strings.NewReplacer("<!--", "", "-->", "").Replace(rows)+longDocument()[:10_000])

@@ -51,7 +51,7 @@ func TestSourcesLetsSentencesAndTheirPartsBeRestyled(t *testing.T) {
 	w := withCardFrom(t, "It has 5 seats. With care, Alder lasts 9 years.\n\n据测试，噪音为 38 分贝。It weighs 7 kg when dry.\n",
 		"It has 5 seats.", "It has 5 seats.", "Alder lasts 9 years.", "Alder lasts 9 years.",
 		"噪音为 38 分贝。", "噪音为 38 分贝。", "It weighs 7 kg.", "It weighs 7 kg.")
-	Holds(t, w.Read("factcards/plans.md"), `"…Alder lasts 9 years."`, `"…噪音为 38 分贝。"`, `quote: "It weighs 7 kg"`)
+	Holds(t, w.Read("factcards/plans.md"), `"…Alder lasts 9 years."`, `"…噪音为 38 分贝。"`, `quote: "It weighs 7 kg…"`)
 	w.Write("a.md", "- “It has **5**\n  seats”\n- With care, Alder lasts 9 years\n\n> 据测试，噪音为38分贝。\n\nIt weighs 7 kg when dry.\n")
 	Is(t, "unchanged", w.reread(0).Unchanged, 4)
 }

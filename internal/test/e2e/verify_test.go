@@ -88,6 +88,21 @@ func TestVerifyTakesOnlyWhatItCanPlace(t *testing.T) {
 	}
 }
 
+func TestVerifyWithAReviewerThatNamesNoFact(t *testing.T) {
+	t.Parallel()
+	w := withoutSheet(t)
+	w.Write("factcards/hire.md", "- Delivery costs $25.\n")
+	w.Write("a.md", "Delivery costs $25. A spare hose costs $5.\n")
+	review := map[string]any{"verdict": "FAIL", "remaining": []string{`"A spare hose costs $5." is on no card.`}}
+	w.Model.Always(anyRequest, callOf("submit_review", review).Behaviour())
+	w.Batch(0, "verify", "a.md").Says("UNCONFIRMED a.md", "0 contradictions", "Next: judge the reviewer's 1 unconfirmed")
+
+	w.Write("a.md", "Delivery costs $30.\n")
+	review["remaining"] = []string{`"Delivery costs $30." is on no card.`}
+	w.Model.Always(anyRequest, callOf("submit_review", review).Behaviour())
+	Is(t, "fact", w.verify(1, "a.md").Findings[0].Fact, "Delivery costs $25.")
+}
+
 func TestVerifyOtherPages(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {
