@@ -33,7 +33,7 @@ func exportCommand(a *app) *cobra.Command {
 		if !slices.Contains([]string{".html", ".htm"}, strings.ToLower(filepath.Ext(file))) {
 			return fmt.Errorf("%q is no name for the page; give one that ends in .html first, and the topics after it", file)
 		}
-		return a.withWorkspace(*sheet, workspace.Reading, func(w *workspace.Workspace) error {
+		return a.withTopics(*sheet, args[1:], func(w *workspace.Workspace) error {
 			named, err := w.Find(args[1:]...)
 			if err != nil {
 				return err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -144,7 +143,7 @@ func printChanged(pr *printer, c sources.Changed) {
 		pr.out.Line(screen.Plain, "  it has: %s", quotedAt(c.Now, c.Place))
 	}
 	if len(c.Topics) > 0 {
-		pr.out.Line(screen.Warn, "  articles that rest on it: %s", strings.Join(c.Topics, ", "))
+		pr.out.Line(screen.Warn, "  articles that rest on it: %s", words.Some(c.Topics, maxRows))
 	}
 	for _, s := range c.Sentences {
 		pr.out.Line(screen.Plain, "    %s:%d: %s", s.File, s.Line, chars.OneLine(s.Text))

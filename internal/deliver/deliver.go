@@ -31,7 +31,6 @@ type source struct {
 	*workspace.Topic
 	w       *workspace.Workspace // of its sheet
 	chosen  bool
-	text    string
 	article *article.Article // nil unless it is fit and chosen
 	unfit   string           // why it is not fit
 }
@@ -135,16 +134,16 @@ func readArticles(sources []*source) error {
 		if !s.chosen || s.unfit != "" {
 			continue
 		}
-		group.Go(func() (err error) {
-			s.text, err = s.w.Output.Article(s.Topic)
+		group.Go(func() error {
+			text, err := s.w.Output.Article(s.Topic)
 			if err != nil {
 				return err
 			}
-			if topic.Sum(s.text) != s.File.Hash {
+			if topic.Sum(text) != s.File.Hash {
 				s.unfit = "its file was saved just now, and has not been checked"
 				return nil
 			}
-			s.article, err = reader.Read(s.w, s.Topic, s.text)
+			s.article, err = reader.Read(s.w, s.Topic, text)
 			if err != nil {
 				s.unfit = err.Error()
 			}

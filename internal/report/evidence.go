@@ -2,6 +2,7 @@ package report
 
 import (
 	"slices"
+	"strings"
 
 	"batchwright/factcards"
 	"batchwright/internal/evidence"
@@ -181,14 +182,19 @@ func UsesOf(w *workspace.Workspace, topics []*workspace.Topic, card, factID stri
 }
 
 func sentenceOf(w *workspace.Workspace, t *workspace.Topic, s evidence.Sentence) Sentence {
-	sentence := Sentence{Text: s.Text, Line: s.Line, Facts: []Fact{}, Sums: append([]string{}, s.Sums...), Figures: []Figure{}}
+	// A part of the article would keep all of it in memory, so each is cloned.
+	sentence := Sentence{Text: strings.Clone(s.Text), Line: s.Line, Facts: []Fact{}, Sums: []string{}, Figures: []Figure{}}
+	for _, sum := range s.Sums {
+		sentence.Sums = append(sentence.Sums, strings.Clone(sum))
+	}
 	for _, fact := range s.Facts {
 		sentence.Facts = append(sentence.Facts, locate(w, t, fact))
 	}
 	for _, f := range s.Figures {
-		figure := Figure{Text: f.Text, Account: string(f.How)}
+		figure := Figure{Text: strings.Clone(f.Text), Account: string(f.How)}
 		if f.How == evidence.None {
-			figure = Figure{Text: f.Text, Account: "none", Problem: f.Reason}
+			figure.Account = "none"
+			figure.Problem = f.Reason
 		}
 		figure.Span = prose.Span{Start: f.Start, End: f.End}
 		sentence.Figures = append(sentence.Figures, figure)

@@ -2,13 +2,13 @@ package signoff
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
 
 	"batchwright/internal/article"
+	"batchwright/internal/input/textfile"
 	"batchwright/internal/text/markup"
 	"batchwright/internal/topic"
 	"batchwright/internal/workspace"
@@ -59,7 +59,7 @@ func Check(w *workspace.Workspace, file string, only []*workspace.Topic) (same [
 
 // readPage returns the elements that hold the articles' texts.
 func readPage(file string) ([]*html.Node, error) {
-	content, err := os.ReadFile(file)
+	content, err := textfile.Bytes(file, maxBytes)
 	if err != nil {
 		return nil, err
 	}

@@ -28,6 +28,14 @@ var (
 	pageStyle string
 )
 
+// The limits of one page, which a person must be able to open in a browser.
+const (
+	maxArticles = 2000
+	maxBytes    = 128 << 20 // images included
+)
+
+var errTooLarge = fmt.Errorf("the page would be over %d MB; name fewer topics, or scale their images down", maxBytes>>20)
+
 // A Page is the sign-off page.
 type Page struct {
 	HTML    string    `json:"-"`
@@ -73,6 +81,10 @@ func Export(w *workspace.Workspace, topics []*workspace.Topic) (*Page, error) {
 			page.LeftOut = append(page.LeftOut, LeftOut{t.Name, why})
 			continue
 		}
+		if len(subjects) == maxArticles {
+			return nil, fmt.Errorf("a page holds at most %d articles; name some topics after the file, "+
+				"and export the others to another page", maxArticles)
+		}
 		subjects = append(subjects, s)
 		e.ids[t.Path] = fmt.Sprint("a", len(subjects))
 		page.Topics = append(page.Topics, t.Name)
@@ -88,10 +100,15 @@ func Export(w *workspace.Workspace, topics []*workspace.Topic) (*Page, error) {
 		e.words = chinese
 	}
 	var sections []*section
+	size := 0
 	for _, s := range subjects {
 		section, err := e.section(s)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", s.Name, err)
+		}
+		size += len(section.Text)
+		if size > maxBytes {
+			return nil, errTooLarge
 		}
 		sections = append(sections, section)
 	}
@@ -106,6 +123,9 @@ func Export(w *workspace.Workspace, topics []*workspace.Topic) (*Page, error) {
 		Date     string
 		Sections []*section
 	}{e.words, template.CSS(pageStyle), w.Now().Format(time.DateOnly), sections})
+	if out.Len() > maxBytes {
+		return nil, errTooLarge
+	}
 	page.HTML = out.String()
 	return page, err
 }

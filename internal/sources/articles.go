@@ -2,6 +2,7 @@ package sources
 
 import (
 	"slices"
+	"strings"
 
 	"batchwright/internal/report"
 	"batchwright/internal/sources/document"
@@ -18,7 +19,8 @@ type Sentence struct {
 
 // AddArticles notes the articles and the sentences that rest on each changed fact, in all the workspace's sheets.
 func (r *Report) AddArticles(w *workspace.Workspace) error {
-	if err := r.addSheet(w); err != nil {
+	done := map[string]bool{} // by path, since two sheets may have the same topic
+	if err := r.addSheet(w, done); err != nil {
 		return err
 	}
 	for _, name := range w.Sheets.Others() {
@@ -26,15 +28,18 @@ func (r *Report) AddArticles(w *workspace.Workspace) error {
 		if err != nil {
 			return err
 		}
-		if err := r.addSheet(other); err != nil {
+		if err := r.addSheet(other, done); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r *Report) addSheet(w *workspace.Workspace) error {
+func (r *Report) addSheet(w *workspace.Workspace, done map[string]bool) error {
 	for _, t := range w.Topics {
+		if done[t.Path] {
+			continue
+		}
 		var trace *report.Trace
 		var article string
 		for i := range r.Changed {
@@ -51,6 +56,7 @@ func (r *Report) addSheet(w *workspace.Workspace) error {
 					return err
 				}
 			}
+			done[t.Path] = true
 			changed.add(trace, article)
 		}
 	}
@@ -68,12 +74,14 @@ func (c *Changed) add(trace *report.Trace, article string) {
 		if s.Span.End <= len(article) { // the file may have been saved since it was traced
 			s.Text = document.OneLine(s.Span.Of(article))
 		}
-		sentence := Sentence{Topic: trace.Slug, File: trace.File, Line: s.Line, Text: s.Text}
-		if !slices.Contains(c.Sentences, sentence) { // two sheets may have the same topic
-			c.Sentences = append(c.Sentences, sentence)
-		}
+		text := strings.Clone(s.Text) // or it would keep the whole article in memory
+		c.Sentences = append(c.Sentences, Sentence{Topic: trace.Slug, File: trace.File, Line: s.Line, Text: text})
 	}
-	if rests && !slices.Contains(c.Topics, trace.Slug) {
+	if rests && !c.listed[trace.Slug] { // rows with different paths may share a slug
+		if c.listed == nil {
+			c.listed = map[string]bool{}
+		}
+		c.listed[trace.Slug] = true
 		c.Topics = append(c.Topics, trace.Slug)
 	}
 }

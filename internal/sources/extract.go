@@ -82,20 +82,21 @@ func NewExtraction(ctx context.Context, w *workspace.Workspace, typedSource, car
 		return nil, err
 	}
 	e := &Extraction{w: w, source: source, proposal: proposal, parts: splitParts(source.Document)}
+	e.Requests = turns.NewRequests[[]reviewer.Proposal](w, history.ExtractStep)
 	for i, part := range e.parts {
-		turn, err := extractor.Turn(reviewer.Excerpt{Text: part.text, Typed: typedFacts(existing.Card, part)})
-		if err != nil {
-			return nil, err
-		}
-		e.requests = append(e.requests, &turns.Request[[]reviewer.Proposal]{
+		excerpt := reviewer.Excerpt{Text: part.text, Typed: typedFacts(existing.Card, part)}
+		request := &turns.Request[[]reviewer.Proposal]{
 			Name:   strings.TrimSuffix(fmt.Sprintf("part %d of %s, from %s", i+1, name, part.places[0]), ", from "),
-			Turn:   turn,
+			Turn:   func() (agent.Turn, error) { return extractor.Turn(excerpt) },
 			Read:   reviewer.ReadProposals,
 			Output: agent.Tokens(part.text),
-		})
+		}
+		e.requests = append(e.requests, request)
+		if err := e.Add(request); err != nil {
+			return nil, err
+		}
 	}
-	e.Requests, err = turns.Recall(w, history.ExtractStep, e.requests)
-	return e, err
+	return e, nil
 }
 
 // typedFacts lists the card's facts that have no quotation, and that the part may state.

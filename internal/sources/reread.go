@@ -47,7 +47,8 @@ type Changed struct {
 	Topics    []string   `json:"topics"`
 	Sentences []Sentence `json:"sentences"`
 
-	id string
+	id     string
+	listed map[string]bool // Topics
 }
 
 // Misquoted is a fact with a figure that its quotation lacks, although the source still has that quotation.

@@ -22,21 +22,27 @@ import (
 // A Request is a turn of the reviewer that belongs to no topic. Its result, a T, is kept in the ledger as JSON under
 // the hash of the prompt, so the same request is never paid for twice.
 type Request[T any] struct {
-	Name   string // of what it is about, for a person
-	Turn   agent.Turn
+	Name string // of what it is about, for a person
+	// Turn words the turn when it is sent, so that thousands of requests need not hold their prompts.
+	// An error at that time becomes the Fault.
+	Turn   func() (agent.Turn, error)
 	Read   func(agent.Reply) (T, agent.Fault, string)
 	Output int // the tokens that its reply is likely to have
 
 	Result T
 	Done   bool   // Result is set
 	Fault  string // why it is not, if the agent gave no usable reply
+
+	key   topic.Hash
+	input int // the tokens of its prompt
 }
 
 // Requests are the requests of one command.
 type Requests[T any] struct {
-	w    *workspace.Workspace
-	step history.Step
-	open [][]*Request[T] // those with no result yet; equal ones stand together
+	w         *workspace.Workspace
+	step      history.Step
+	open      [][]*Request[T]    // those with no result yet; equal ones stand together
+	positions map[topic.Hash]int // in open
 }
 
 // Spending tells what requests should cost, and what they did.
@@ -47,39 +53,42 @@ type Spending struct {
 	Cause    string       `json:"cause,omitempty"` // of the stop
 }
 
-// Recall fills in the results that the ledger remembers, and returns the requests that are left.
-func Recall[T any](w *workspace.Workspace, step history.Step, all []*Request[T]) (*Requests[T], error) {
-	r := &Requests[T]{w: w, step: step}
-	positions := map[topic.Hash]int{}
-	for _, request := range all {
-		request.Turn.Seat = string(agent.Reviewer)
-		key := r.key(request)
-		body, err := w.Store.Ledger.Reply(key)
-		if err != nil {
-			return nil, err
-		}
-		request.Done = json.Unmarshal([]byte(body), &request.Result) == nil
-		if request.Done {
-			continue
-		}
-		if _, seen := positions[key]; !seen {
-			positions[key] = len(r.open)
-			r.open = append(r.open, nil)
-		}
-		r.open[positions[key]] = append(r.open[positions[key]], request)
-	}
-	return r, nil
+// NewRequests returns an empty list. The step is how the history names its turns.
+func NewRequests[T any](w *workspace.Workspace, step history.Step) *Requests[T] {
+	return &Requests[T]{w: w, step: step, positions: map[topic.Hash]int{}}
 }
 
-func (r *Requests[T]) key(request *Request[T]) topic.Hash {
-	return topic.Sum(workspace.AgentName(r.w.Config.Reviewer), request.Turn.System, request.Turn.User)
+// Add fills in the request's result if the ledger remembers it, and otherwise leaves the request to Buy.
+func (r *Requests[T]) Add(request *Request[T]) error {
+	turn, err := request.Turn()
+	if err != nil {
+		return err
+	}
+	request.key = topic.Sum(workspace.AgentName(r.w.Config.Reviewer), turn.System, turn.User)
+	request.input = turn.InputTokens()
+	body, err := r.w.Store.Ledger.Reply(request.key)
+	if err != nil {
+		return err
+	}
+	request.Done = json.Unmarshal([]byte(body), &request.Result) == nil
+	if request.Done {
+		return nil
+	}
+	at, seen := r.positions[request.key]
+	if !seen {
+		at = len(r.open)
+		r.positions[request.key] = at
+		r.open = append(r.open, nil)
+	}
+	r.open[at] = append(r.open[at], request)
+	return nil
 }
 
 // Estimate is what the requests that are left should cost.
 func (r *Requests[T]) Estimate() agent.Usage {
 	var usage agent.Usage
 	for _, equal := range r.open {
-		usage = usage.Add(agent.Usage{Requests: 1, Input: equal[0].Turn.InputTokens(), Output: equal[0].Output})
+		usage = usage.Add(agent.Usage{Requests: 1, Input: equal[0].input, Output: equal[0].Output})
 	}
 	return plan.Priced(usage, r.w.Config.Reviewer.Price)
 }
@@ -135,11 +144,17 @@ func (r *Requests[T]) Buy(ctx context.Context, progress func(done, total int)) (
 
 // ask tries one request until its reply can be used, or the configured attempts are spent.
 func (r *Requests[T]) ask(ctx context.Context, payer *Payer, request *Request[T]) error {
+	worded, err := request.Turn()
+	if err != nil {
+		request.Fault = err.Error()
+		return nil
+	}
+	worded.Seat = string(agent.Reviewer)
 	account := &Account{payer: payer, budget: payer.budget.Account(false)}
 	defer account.Close()
 	nudge := ""
 	for attempt := 1; attempt <= r.w.Config.Limits.Attempts; attempt++ {
-		turn := request.Turn
+		turn := worded
 		turn.ID = "batch-" + string(topic.Sum(rand.Text()))
 		turn.Attempt = attempt
 		turn.Begun = attempt > 1
@@ -178,7 +193,7 @@ func (r *Requests[T]) record(request *Request[T], receipt Receipt, outcome strin
 		At:      r.w.Now(),
 		Kind:    history.RequestEvent,
 		Role:    agent.Reviewer,
-		Seat:    request.Turn.Seat,
+		Seat:    string(agent.Reviewer),
 		Step:    r.step,
 		Outcome: outcome,
 		Detail:  topic.Clip(request.Name),
@@ -190,7 +205,7 @@ func (r *Requests[T]) record(request *Request[T], receipt Receipt, outcome strin
 		if err != nil {
 			return err
 		}
-		change.Replies = []ledger.Reply{{Request: r.key(request), Body: string(body)}}
+		change.Replies = []ledger.Reply{{Request: request.key, Body: string(body)}}
 	}
 	return r.w.Store.Ledger.Commit(change)
 }

@@ -8,10 +8,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"batchwright/factcards"
+	"batchwright/internal/agent"
+	"batchwright/internal/topic"
 	"batchwright/internal/topic/history"
 	"batchwright/internal/turns"
 	"batchwright/internal/workspace"
@@ -43,27 +47,36 @@ type Verification struct {
 	*turns.Requests[reviewer.Objections]
 	Warnings []string
 
-	pages []pageWork
+	verifier *reviewer.Verifier
+	facts    *index
+	pages    []*pageWork
+
+	// A site may be larger than memory, so only the page that was last read is kept. Any other is read again.
+	mu          sync.Mutex
+	last        *pageWork
+	comparisons []comparison // of last
 }
 
 type pageWork struct {
-	path        string
-	unreadable  error
-	comparisons []comparison
-	requests    []*request // one for each comparison
+	file       string
+	text       topic.Hash // as it was first read
+	unreadable error
+	requests   []*request // one for each comparison
 }
+
+var errSaved = errors.New("it was saved while it was being verified; verify it again")
 
 // likelyReply is the tokens of a reply, most of which report nothing.
 const likelyReply = 100
 
 // New reads the cards and the pages, and words the requests. It calls no agent and writes nothing.
 func New(w *workspace.Workspace, paths []string) (*Verification, error) {
-	v := new(Verification)
+	v := &Verification{Requests: turns.NewRequests[reviewer.Objections](w, history.VerifyStep)}
 	cards, err := v.readCards(w.Inputs)
 	if err != nil {
 		return nil, err
 	}
-	verifier, err := reviewer.NewVerifier(w.Config.Dir)
+	v.verifier, err = reviewer.NewVerifier(w.Config.Dir)
 	if err != nil {
 		return nil, err
 	}
@@ -71,28 +84,62 @@ func New(w *workspace.Workspace, paths []string) (*Verification, error) {
 	if err != nil {
 		return nil, err
 	}
-	facts := newIndex(cards, w.CardFile)
-	var all []*request
+	v.facts = newIndex(cards, w.CardFile)
 	for _, file := range files {
-		p, err := readPage(file)
-		if err != nil {
-			v.pages = append(v.pages, pageWork{path: file, unreadable: err})
-			continue
+		if err := v.addPage(file); err != nil {
+			return nil, err
 		}
-		work := pageWork{path: p.path, comparisons: facts.comparisons(p)}
-		for _, c := range work.comparisons {
-			task := c.task()
-			turn, err := verifier.Turn(task)
-			if err != nil {
-				return nil, err
-			}
-			work.requests = append(work.requests, &request{Name: p.path, Turn: turn, Read: task.Read, Output: likelyReply})
-		}
-		all = append(all, work.requests...)
-		v.pages = append(v.pages, work)
 	}
-	v.Requests, err = turns.Recall(w, history.VerifyStep, all)
-	return v, err
+	return v, nil
+}
+
+func (v *Verification) addPage(file string) error {
+	work := &pageWork{file: file}
+	v.pages = append(v.pages, work)
+	var comparisons []comparison
+	comparisons, work.unreadable = v.read(work)
+	for i, c := range comparisons {
+		r := &request{
+			Name:   c.page.path,
+			Turn:   func() (agent.Turn, error) { return v.turn(work, i) },
+			Read:   reviewer.Comparison{FactCount: len(c.facts), SentenceCount: len(c.sentences)}.Read,
+			Output: likelyReply,
+		}
+		work.requests = append(work.requests, r)
+		if err := v.Add(r); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// read returns a page's comparisons, which are the same every time. It is safe for concurrent use.
+func (v *Verification) read(work *pageWork) ([]comparison, error) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.last == work {
+		return v.comparisons, nil
+	}
+	p, err := readPage(work.file)
+	if err != nil {
+		return nil, err
+	}
+	text := topic.Sum(p.source)
+	if work.text != topic.NoText && work.text != text {
+		return nil, errSaved
+	}
+	work.text = text
+	v.last = work
+	v.comparisons = v.facts.comparisons(p)
+	return v.comparisons, nil
+}
+
+func (v *Verification) turn(work *pageWork, i int) (agent.Turn, error) {
+	comparisons, err := v.read(work)
+	if err != nil {
+		return agent.Turn{}, err
+	}
+	return v.verifier.Turn(comparisons[i].task())
 }
 
 func (v *Verification) readCards(in *workspace.Inputs) (cards []*factcards.Card, _ error) {
@@ -130,7 +177,15 @@ func (v *Verification) Report(spending turns.Spending) *Report {
 				problem = cmp.Or(request.Fault, "it has not been reviewed yet")
 				continue
 			}
-			findings, dropped := work.comparisons[i].findings(request.Result)
+			if result := request.Result; len(result.Edits)+len(result.Remaining)+len(result.Account.Evidence) == 0 {
+				continue
+			}
+			comparisons, err := v.read(work)
+			if err != nil {
+				problem = err.Error()
+				continue
+			}
+			findings, dropped := comparisons[i].findings(request.Result)
 			found = append(found, findings...)
 			r.Dropped = append(r.Dropped, dropped...)
 		}
@@ -140,9 +195,9 @@ func (v *Verification) Report(spending turns.Spending) *Report {
 		})...)
 		switch {
 		case work.unreadable != nil:
-			r.Unverified = append(r.Unverified, Unverified{work.path, work.unreadable.Error()})
+			r.Unverified = append(r.Unverified, Unverified{filepath.ToSlash(work.file), work.unreadable.Error()})
 		case problem != "":
-			r.Unverified = append(r.Unverified, Unverified{work.path, problem})
+			r.Unverified = append(r.Unverified, Unverified{filepath.ToSlash(work.file), problem})
 		case len(work.requests) == 0:
 			r.Unrelated++
 		default:
