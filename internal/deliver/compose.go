@@ -87,6 +87,9 @@ func (d *delivery) compose(it *item) {
 	w.Body = d.site.Format(body)
 	w.marker.text = w.hash()
 	w.Body = strings.ReplaceAll(w.Body, standIn, w.marker.String())
+	if it.post != nil && it.post.Body == w.Body {
+		w.Body = it.post.Body // so that the two share their memory
+	}
 	it.wanted = w
 }
 

@@ -93,6 +93,8 @@ type Post struct {
 	Slug          string
 	Date, DateUTC string // spelled as in article.Article
 	Terms         map[TermKind][]int
+
+	textHash string // once it has been worked out
 }
 
 // Text is what a post says. All three parts are HTML.

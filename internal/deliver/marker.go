@@ -77,6 +77,14 @@ func (t Text) hash() string {
 	return hash(longHash, normalForm(t.Title), normalForm(t.Excerpt), normalForm(t.Body))
 }
 
+// hash is that of the post's text, which must not change afterwards. A delivery asks for it many times.
+func (p *Post) hash() string {
+	if p.textHash == "" {
+		p.textHash = p.Text.hash()
+	}
+	return p.textHash
+}
+
 // normalForm respells HTML with no regard to spacing, escapes, the order of attributes, the marker, or the comments
 // and classes that only tell the editor what kind of block an element is.
 func normalForm(text string) string {

@@ -183,7 +183,10 @@ func (w *writer) noteSaved(it *item, change Change, post Post) {
 	if change.Text != nil {
 		it.sent = it.wanted.marker
 		it.change.Text = change.Text
-		post.Text = cmp.Or(post.Text, *change.Text)
+		if post.Text == (Text{}) || post.Text == *change.Text { // equal texts then share their memory
+			post.Text = *change.Text
+			post.textHash = ""
+		}
 		it.answered = post.hash()
 	}
 	it.post = &post

@@ -113,6 +113,13 @@ func escapeOtherTags(raw string) string {
 	}
 }
 
+func withSingleSpaces(text string) string {
+	if !strings.ContainsAny(text, "\t\r\n") && !strings.Contains(text, "  ") {
+		return text // most texts, for which the patterns are slow
+	}
+	return spaces.ReplaceAllString(wrappedChinese.ReplaceAllString(text, "$1$2"), " ")
+}
+
 // tidy leaves under n only what is allowed, with single spaces between words and no text outside a block.
 func tidy(n *html.Node) {
 	for _, child := range slices.Collect(n.ChildNodes()) {
@@ -121,7 +128,7 @@ func tidy(n *html.Node) {
 		case child.Type == html.CommentNode:
 			n.RemoveChild(child)
 		case child.Type == html.TextNode && !Inside(child, "pre"):
-			child.Data = spaces.ReplaceAllString(wrappedChinese.ReplaceAllString(child.Data, "$1$2"), " ")
+			child.Data = withSingleSpaces(child.Data)
 		case Is(child, "input"): // of a task list
 			box := "☐"
 			if slices.ContainsFunc(child.Attr, func(a html.Attribute) bool { return a.Key == "checked" }) {
