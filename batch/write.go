@@ -26,13 +26,12 @@ func (j *job) write(ctx context.Context, d topic.Decision) error {
 	if err != nil {
 		return err
 	}
-	// A whole article that was ordered for older inputs is still worth its review. Edits and faults are not.
-	if reply.Stale && (d.Step == topic.StepRepair || reply.Fault != agent.NoFault) {
+	result := task.Read(reply)
+	if reply.Stale && !j.worthKeeping(d, reply, result.Fault) {
 		return j.recorder.dropTurn(event, askedWithOldInputs)
 	}
 
 	j.Work().CountTry(agent.Implementer)
-	result := task.Read(reply)
 	lost, err := j.draft.lostTypedFigures(result.Text)
 	switch {
 	case err != nil:
@@ -62,4 +61,14 @@ func (j *job) write(ctx context.Context, d topic.Decision) error {
 	j.Draft.AddGaps(event.Notes.Gaps)
 	j.recorder.endTurn(event)
 	return j.draft.save()
+}
+
+// worthKeeping reports whether a reply from the queue is used although its prompt has changed since it was ordered,
+// as by an upgrade. The checks and a review follow it in any case. A repair must still fit the draft, and must not
+// override what a person has written or asked for meanwhile.
+func (j *job) worthKeeping(d topic.Decision, reply agent.Reply, fault agent.Fault) bool {
+	if d.Step == topic.StepWrite {
+		return reply.Fault == agent.NoFault
+	}
+	return fault == agent.NoFault && !j.Draft.HoldsPersonsWords() && !j.SentBack()
 }

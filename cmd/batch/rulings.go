@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -52,7 +53,14 @@ func (pr *printer) printOutcome(verb string, done, left []string, advise func())
 
 // byFlag is for the commands that record an approval.
 func byFlag(cmd *cobra.Command, by *string) {
-	cmd.Flags().StringVar(by, "by", "", "the `name` of the person who approves (default: git's user)")
+	const maxName = 200 // batch.lock repeats it for each article
+	cmd.Flags().Func("by", "the `name` of the person who approves (default: git's user)", func(name string) error {
+		if len(name) > maxName {
+			return fmt.Errorf("a name has at most %d bytes", maxName)
+		}
+		*by = name
+		return nil
+	})
 }
 
 func acceptCommand(a *app) *cobra.Command {

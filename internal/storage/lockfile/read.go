@@ -79,7 +79,8 @@ func entryPath(line []byte) (path []byte, passed bool) {
 func parse(r io.Reader, v Visitor) (c Contents, err error) {
 	const advice = "restore the file from git, or delete that line and `batch adopt` the article"
 	lines := newScanner(r)
-	for n := 1; lines.Scan(); n++ {
+	n := 1
+	for ; lines.Scan(); n++ {
 		text := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff")))
 		begins := func(prefix string) bool { return bytes.HasPrefix(text, []byte(prefix)) }
 		if begins(formatPrefix) && !slices.ContainsFunc(readableFormats, begins) {
@@ -116,6 +117,9 @@ func parse(r io.Reader, v Visitor) (c Contents, err error) {
 		if err != nil {
 			return c, err
 		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return c, fmt.Errorf("%s:%d: this line is over %d MiB; %s", Name, n, maxLine>>20, advice)
 	}
 	if err := lines.Err(); err != nil {
 		return c, fmt.Errorf("%s: %w; %s", Name, err, advice)

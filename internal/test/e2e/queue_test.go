@@ -260,3 +260,45 @@ func TestQueueServesPanelAndSentinelsBesideAProgram(t *testing.T) {
 		t.Errorf("want a review, a sentinel and a vote for each: %+v", tally)
 	}
 }
+
+func TestQueueKeepsARepairWhosePromptWasReworded(t *testing.T) {
+	t.Parallel()
+	for edited, requests := range map[bool]int{false: 2, true: 3} {
+		w, p := withQueue(t, "a")
+		w.Model.Next(scripted.Writing("a"), scripted.Short)
+		leaveInQueue(w, p)
+		p.Work()
+		p.Set(queuetest.Settings{Hold: true})
+		run := w.Start("run", "--queue")
+		run.Until("the repair was ordered", func() bool { return len(p.Tally().Jobs) == 2 })
+		run.Kill()
+		p.Set(queuetest.Settings{})
+
+		w.Batch(0, "prompts")
+		w.Append("prompts/implementer.md", "\nBe brief.\n")
+		if edited {
+			w.Append(".batch/drafts/a.md", "\nKeep it dry.\n")
+		}
+		w.Run(0, "--queue").Are(fixed)
+		Is(t, "the implementer's requests", w.Model.Count(scripted.Cue{Role: agent.Implementer}), requests)
+		Is(t, "the person's words", strings.Contains(w.Article("a"), "Keep it dry."), edited)
+		queueIsSquare(w, p)
+	}
+}
+
+func TestQueueKeepsAnEditOfADraftWhoseReviewWaits(t *testing.T) {
+	t.Parallel()
+	w, p := withQueue(t, "a")
+	leaveInQueue(w, p)
+	p.Work()
+	p.Set(queuetest.Settings{Hold: true})
+	run := w.Start("run", "--queue")
+	run.Until("the review was ordered", func() bool { return len(p.Tally().Jobs) == 2 })
+	w.Append(".batch/drafts/a.md", "\nKeep it dry.\n")
+	p.Set(queuetest.Settings{})
+	run.Wait(0)
+	Holds(t, w.Article("a"), "Keep it dry.")
+	Is(t, "reviews", w.Model.Count(scripted.Reviewing("a")), 2)
+	Is(t, "the scratch file is left", w.Exists(".batch/queue-prompts"), false)
+	queueIsSquare(w, p)
+}

@@ -197,8 +197,8 @@ func TestUpgradeAfterAFormatter(t *testing.T) {
 	w.Spent(0, 0)
 }
 
-func TestUpgradeCollectsAWaitingQueue(t *testing.T) {
-	t.Parallel()
+// releasedQueue is released for the workspace that waits for its queue, with a provider that holds its job.
+func releasedQueue(t *testing.T) (*Workspace, *queuetest.Provider) {
 	w := released(t, "queue")
 	p := queuetest.New(t, w.Model)
 	w.Configure("implementer: {base_url: %q}", p.URL)
@@ -212,7 +212,17 @@ func TestUpgradeCollectsAWaitingQueue(t *testing.T) {
 	w.Model.Always(scripted.Writing(""), func(r *scripted.Request) scripted.Answer {
 		return scripted.Write(scripted.ArticleOf(r, 120))
 	})
-	Is(t, "jobs", len(w.Audit(1).Queue.Jobs), 1)
+	return w, p
+}
+
+func TestUpgradeCollectsAWaitingQueue(t *testing.T) {
+	t.Parallel()
+	wantReleasedQueueCollected(releasedQueue(t))
+}
+
+func wantReleasedQueueCollected(w *Workspace, p *queuetest.Provider) {
+	w.tb.Helper()
+	Is(w.tb, "jobs", len(w.Audit(1).Queue.Jobs), 1)
 	w.Run(0, "--queue").Are(pass, pass)
 	w.Spent(2, 2)
 	queueIsSquare(w, p)

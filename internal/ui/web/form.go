@@ -36,6 +36,9 @@ func (s *Server) formHandler(handle handler) http.Handler {
 		lang := s.languages.pick(r)
 		var rep reply
 		err := r.ParseForm()
+		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+			err = errors.New("the form is over 48 MB; shorten its text, or choose a smaller document")
+		}
 		if err == nil {
 			rep, err = handle(r.PostForm)
 		}
