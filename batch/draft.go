@@ -3,6 +3,7 @@ package batch
 import (
 	"fmt"
 
+	"batchwright/internal/report"
 	"batchwright/internal/topic"
 	"batchwright/internal/turns"
 	"batchwright/internal/workspace"
@@ -17,6 +18,8 @@ type draft struct {
 
 	text   string
 	inFile string // what this run last wrote to the draft's file, or ""
+
+	corrections []report.Change // that the program made in this run
 }
 
 // resume loads the draft that an earlier run left, if any. It is checked again, because the pages

@@ -19,6 +19,7 @@ func (d *draft) correctFigures() (corrected bool, err error) {
 	}
 	record, err := workspace.AddEvidence(&d.recorder.pending, correction.Record)
 	before := topic.Sum(d.text)
+	d.corrections = changedFigures(d.text, correction.Text)
 	after := d.setText(correction.Text)
 	d.topic.Work().RecordCorrection(after, record)
 	if after != before {

@@ -59,6 +59,7 @@ func (r *run) publish(arrived []*job) error {
 	}
 	for i, j := range jobs {
 		if !publications[i].Refused {
+			r.noteCorrection(j)
 			j.count(topic.NoReason)
 		} else if err := r.giveWayToNewFile(j); err != nil {
 			return err

@@ -1,9 +1,11 @@
 package batch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"batchwright/internal/agent/seats"
@@ -37,8 +39,9 @@ type run struct {
 
 	checker   *workspace.Checker
 	sentinels sentinelScore
-	passed    chan *job      // to the goroutine that publishes
-	suspended sync.WaitGroup // the jobs that wait for a provider's queue
+	passed    chan *job           // to the goroutine that publishes
+	suspended sync.WaitGroup      // the jobs that wait for a provider's queue
+	corrected []report.Correction // written by the goroutine that publishes
 }
 
 // Run works on the topics that need it, and then audits the disk. The workspace must be open for Writing.
@@ -134,6 +137,8 @@ func (r *run) audit(ctx context.Context, dropped report.Figures, workErr error) 
 		return nil, errors.Join(err, auditErr)
 	}
 	result.Usage = r.payer.Usage()
+	result.Corrected = append(result.Corrected, r.corrected...)
+	slices.SortFunc(result.Corrected, func(a, b report.Correction) int { return cmp.Compare(a.Topic, b.Topic) })
 	result.Stopped, result.Cause = r.payer.Stops.Stopped()
 	result.Queue.Used = r.options.Queue
 	if err == nil {

@@ -8,6 +8,7 @@ import (
 	"batchwright/internal/plan"
 	"batchwright/internal/topic"
 	"batchwright/internal/topic/history"
+	"batchwright/internal/workspace"
 )
 
 // write asks the implementer for a new article or a repair, and saves what it delivers as the draft.
@@ -45,6 +46,10 @@ func (j *job) write(ctx context.Context, d topic.Decision) error {
 	}
 
 	mended, mends := checks.Mend(result.Text, task.Draft, *j.Rules)
+	mended, err = workspace.KeepAddresses(j.w, j.Topic, mended)
+	if err != nil {
+		return err
+	}
 	text := j.draft.setText(j.w.ApplyFrontMatter(j.Topic, mended))
 	if d.Step == topic.StepWrite {
 		j.Work().RecordDraft(text)

@@ -61,6 +61,7 @@ func (pr *printer) printCards(w *workspace.Workspace, cards []report.Card) {
 			pr.out.Row(screen.Dim, "    %s", words.Some(c.Topics, maxRows))
 		}
 		pr.indented(screen.Bad, "", c.Problem)
+		pr.indented(screen.Warn, "warning: ", c.Warnings...)
 		for _, d := range c.Disputes {
 			pr.indented(screen.Bad, "DISPUTED ", fmt.Sprintf("%s:%d: %q: %s", d.File, d.Line, d.Quote, d.Why))
 		}

@@ -19,8 +19,8 @@ func deliverCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "deliver [SLUG…]",
 		Short: "Bring a WordPress site into line with the published articles, and read it back",
-		Long: "Deliver sends each fit article to the sites under `destinations` in config.yaml, reads the posts back, " +
-			"and counts them.\nIt deletes nothing, and leaves alone a post that was edited or trashed there.\n\n" +
+		Long: "Deliver sends each article that has passed and is up to date to the sites under `destinations` in " +
+			"config.yaml,\nreads the posts back, and counts them.\nIt deletes nothing, and leaves alone a post that was edited or trashed there.\n\n" +
 			"Exit codes: 0 all the posts are there; 1 there is a problem; 2 a site could not be used.",
 		Example: "  batch deliver --dry-run         see the plan\n" +
 			"  batch deliver\n" +
@@ -30,7 +30,7 @@ func deliverCommand(a *app) *cobra.Command {
 	}
 	sheet := sheetFlag(cmd)
 	flags := cmd.Flags()
-	dryRun := flags.Bool("dry-run", false, "show the plan, and change nothing")
+	dryRun := flags.BoolP("dry-run", "n", false, "show the plan, and change nothing")
 	choices := map[deliver.Action]*bool{
 		deliver.Adopt:     flags.Bool("adopt", false, "take over the posts that already stand on the topics' slugs"),
 		deliver.Overwrite: flags.Bool("overwrite", false, "replace the named posts, though they were edited or trashed"),
@@ -110,17 +110,22 @@ func (pr deliveryPrinter) printDelivery(r *deliver.Report, severalSites bool) {
 	}
 
 	counts := map[deliver.Action]int{}
+	var shown []deliver.Entry
+	var names []string
 	for _, e := range r.Posts {
 		counts[e.Action]++
 		listed := e.Action != deliver.Skip && (r.DryRun || counts[e.Action] <= maxRows)
-		if !listed && len(e.Notes)+len(e.Difference) == 0 {
-			continue
+		if listed || len(e.Notes)+len(e.Difference) > 0 {
+			shown = append(shown, e)
+			names = append(names, name(e.Slug, e.Site))
 		}
-		where := e.Address
-		if e.Status != "" {
-			where += " (" + string(e.Status) + ")"
-		}
-		pr.out.Line(screen.Plain, "%-9s  %s  %s", e.Action, name(e.Slug, e.Site), strings.TrimSpace(where))
+	}
+	for _, waiting := range r.Waiting[:min(len(r.Waiting), maxRows)] {
+		names = append(names, waiting.Slug)
+	}
+	pad := screen.Column(names)
+	for i, e := range shown {
+		pr.out.Line(screen.Plain, "%-9s  %s  %s", e.Action, pad(names[i]), whereIs(e))
 		pr.printDifference(e.Difference, "the site", "the article")
 		pr.indented(screen.Warn, "", e.Notes...)
 	}
@@ -129,9 +134,24 @@ func (pr deliveryPrinter) printDelivery(r *deliver.Report, severalSites bool) {
 			pr.out.Line(screen.Dim, "%-9s  %s more", "waiting", words.Number(len(r.Waiting)-i))
 			break
 		}
-		pr.out.Line(screen.Dim, "%-9s  %s  %s", "waiting", waiting.Slug, chars.OneLine(waiting.Why))
+		pr.out.Line(screen.Dim, "%-9s  %s  %s", "waiting", pad(waiting.Slug), chars.OneLine(waiting.Why))
 	}
+	pr.printWarnings(r.Warnings)
 	pr.printDeliveryCount(r, counts)
+}
+
+// whereIs words a post's address and its state. WordPress's own names for two of the states read as orders.
+func whereIs(e deliver.Entry) string {
+	state := string(e.Status)
+	switch e.Status {
+	case "":
+		return e.Address
+	case deliver.Published:
+		state = "live"
+	case deliver.Scheduled:
+		state = "scheduled"
+	}
+	return strings.TrimSpace(e.Address + " (" + state + ")")
 }
 
 func (pr deliveryPrinter) printDeliveryCount(r *deliver.Report, counts map[deliver.Action]int) {

@@ -123,7 +123,7 @@ func (pr *printer) printTraces(traces []*report.Trace) {
 		pr.out.Line(screen.Plain, "No sentence to show.")
 	}
 	for _, trace := range traces {
-		pr.out.Line(screen.Bold, "%s (%s), traced by: %s", trace.Name, trace.File, trace.Source)
+		pr.out.Line(screen.Bold, "%s (%s), evidence from: %s", trace.Name, trace.File, trace.Source)
 		if trace.Stale != "" {
 			pr.out.Line(screen.Warn, "  stale: %s", trace.Stale)
 		}

@@ -197,7 +197,7 @@ func (a *app) applyRuling(sheet string, ruling inbox.Ruling) error {
 					words.Count(done.Stale, "article"))
 			}
 			if done.Stale > 0 && ruling.Amendment.Spec != "" {
-				a.out.Line(screen.Dim, "`batch accept --stale` lets them stand, if the line is meant for new "+
+				a.out.Line(screen.Dim, "`batch accept --stale` lets them stand, if this rule is meant for new "+
 					"articles only.")
 			}
 		})

@@ -45,7 +45,11 @@ func initCommand(a *app) *cobra.Command {
 				if keyEnv != "" && os.Getenv(keyEnv) == "" {
 					a.indented(screen.Plain, "export ", keyEnv+"=…")
 				}
-				a.indented(screen.Plain, "batch ", "run --dry-run", "run")
+				a.indented(screen.Plain, "batch ",
+					"doctor                       tests the models",
+					"run --dry-run                shows the plan and its cost",
+					"run                          writes the topics of topics.csv",
+					"extract FILE --card NAME     makes a card from a document of your own")
 			})
 		},
 	}

@@ -73,6 +73,13 @@ func (pr *printer) printReport(w *workspace.Workspace, r *report.Report, of scop
 	pr.printFailures(screen.Bad, "FAIL", l.failed)
 	pr.printFailures(screen.Warn, "Needs a person", l.waiting)
 	pr.printFailures(screen.Warn, "Kept as it was, since the new try failed", l.named(r.Kept))
+	section(out, screen.Plain, "Corrected", r.Corrected, func(c report.Correction) {
+		changes := make([]string, len(c.Figures))
+		for i, f := range c.Figures {
+			changes[i] = chars.OneLine(f.Was + " → " + f.Now)
+		}
+		out.Row(screen.Plain, "  %s  %s", c.Topic, strings.Join(changes, ", "))
+	})
 	section(out, screen.Warn, "Short", l.named(r.Short), func(t report.Topic) {
 		out.Row(screen.Plain, "  %s  %s of %s words", t.Name, words.Number(t.Length), words.Number(t.MinLength))
 	})
@@ -83,7 +90,7 @@ func (pr *printer) printReport(w *workspace.Workspace, r *report.Report, of scop
 		out.Row(screen.Plain, "  %s  %s", t.Name, chars.OneLine(strings.Join(t.Unverified, "; ")))
 	})
 	section(out, screen.Warn, "Expired cards", r.Expired, func(file string) { out.Row(screen.Plain, "  %s", file) })
-	section(out, screen.Warn, "Other sheets with articles that are no longer fit", r.OtherSheets, func(s report.OtherSheet) {
+	section(out, screen.Warn, "Other sheets with articles that need work", r.OtherSheets, func(s report.OtherSheet) {
 		out.Row(screen.Plain, "  %s  %s", s.Sheet, cmp.Or(chars.OneLine(s.Problem), words.Some(s.Unfit, maxRows)))
 	})
 	section(out, screen.Warn, "Outdated figures", r.Outdated, func(o report.Outdated) {
@@ -109,6 +116,7 @@ func (pr *printer) printReport(w *workspace.Workspace, r *report.Report, of scop
 				list.title, words.Number(len(list.names)), words.Some(list.names, maxRows))
 		}
 	}
+	pr.printWarnings(r.Warnings)
 	pr.printQueue(r.Queue)
 	if g := r.Git; g != nil {
 		if g.Commit != "" {
@@ -129,6 +137,10 @@ func (pr *printer) printReport(w *workspace.Workspace, r *report.Report, of scop
 		next = strings.ReplaceAll(next, "`batch run`", "`batch run --queue`")
 	}
 	out.Line(screen.Bold, "Next: %s", next)
+}
+
+func (pr *printer) printWarnings(warnings []string) {
+	section(pr.out, screen.Warn, "Warnings", warnings, func(warning string) { pr.out.Line(screen.Plain, "  %s", warning) })
 }
 
 func nowSays(o report.Outdated) string {
@@ -238,9 +250,14 @@ func advice(r *report.Report, l topicGroups) string {
 		return fmt.Sprintf("mend or remove the dead link in %s", r.DeadLinks[0].From)
 	case len(r.Outdated) > 0:
 		return fmt.Sprintf("correct or remove %s", r.Outdated[0].File)
-	}
-	if len(r.Gaps) > 0 {
+	case len(r.Warnings) > 0:
+		return "see to the warnings above"
+	case len(r.Undelivered) > 0:
+		return fmt.Sprintf("`batch deliver` brings the site up to date with %s", words.Count(len(r.Undelivered), "article"))
+	case len(r.Gaps) > 0:
 		return "all is published; `batch gaps` lists the facts that would make it better"
+	case len(r.Untraced) > 0:
+		return fmt.Sprintf("all is published, but no card bears out %s; name one under `cards`", words.Some(r.Untraced, 3))
 	}
 	return "nothing; all is well"
 }
@@ -294,7 +311,8 @@ func (pr *printer) printPlan(w *workspace.Workspace, p *plan.Plan) {
 		pr.out.Line(screen.Plain, "A run would spend nothing.")
 		return
 	case p.LearntFrom > 0:
-		pr.out.Line(screen.Plain, "Estimate, from %s before: %s", words.Count(p.LearntFrom, "topic"), usage(p.Estimate))
+		pr.out.Line(screen.Plain, "Estimate, from what %s used: %s",
+			words.Count(p.LearntFrom, "earlier topic"), usage(p.Estimate))
 	default:
 		pr.out.Line(screen.Plain, "Estimate, with no retries or reasoning: %s", usage(p.Estimate))
 	}

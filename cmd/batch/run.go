@@ -107,10 +107,16 @@ func (a *app) run(ctx context.Context, f runFlags) error {
 			return err
 		}
 		f.Confirm = func(p *plan.Plan) error {
-			if f.yes || p.Paid <= askAbove || w.Config.Budget != (config.Budget{}) || !a.canAsk() {
-				return nil
+			isLargeAndUncapped := !f.yes && p.Paid > askAbove && w.Config.Budget == (config.Budget{})
+			if isLargeAndUncapped && a.canAsk() {
+				return a.confirm(ctx, p)
 			}
-			return a.confirm(ctx, p)
+			a.notify(screen.Plain, "%s", estimateOf(p))
+			if isLargeAndUncapped {
+				a.warn("this run has no budget, so only the tries that `limits` allows each topic bound its cost; " +
+					"set `budget.tokens` or `budget.cost` in " + w.Display(w.Config.File))
+			}
+			return nil
 		}
 		return a.runAndReport(ctx, w, f.Options, f.report)
 	})
@@ -139,8 +145,10 @@ func (a *app) canAsk() bool { return a.err.Terminal && term.IsTerminal(int(os.St
 
 var errDeclined = errors.New("nothing was spent; --yes skips the question, and --limit tries a few")
 
-func (a *app) confirm(ctx context.Context, p *plan.Plan) error {
-	return a.ask(ctx, fmt.Sprintf("%s need work. Estimate: %s.", words.Count(p.Paid, "topic"), usage(p.Estimate)))
+func (a *app) confirm(ctx context.Context, p *plan.Plan) error { return a.ask(ctx, estimateOf(p)) }
+
+func estimateOf(p *plan.Plan) string {
+	return fmt.Sprintf("Estimate for %s: %s.", words.Count(p.Paid, "topic"), usage(p.Estimate))
 }
 
 // ask shows a cost to the person at the terminal, and fails unless they agree to it.

@@ -77,13 +77,17 @@ func (pr *printer) printDetail(s *report.Detail) {
 	if s.Modified {
 		edited = "by a person since its verdict, which is about the text before that edit"
 	}
+	cost := "" // with no price it is unknown, which is not the same as free
+	if s.Cost > 0 {
+		cost = words.Money(s.Cost)
+	}
 	fields := []struct{ label, value string }{
 		{"file", s.File},
 		{"cards", strings.Join(s.Cards, ", ")},
 		{"passed by", s.Reviewer},
 		{"edited", edited},
 		{"length", fmt.Sprintf("%s, of at least %s", words.Count(s.Length, "word"), words.Number(s.MinLength))},
-		{"cost", words.Money(s.Cost)},
+		{"cost", cost},
 		{"next run", fmt.Sprintf("%s (%s)", s.Action, s.Why)},
 	}
 	for _, field := range fields {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -16,7 +17,7 @@ import (
 func statsCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:     "stats",
-		Short:   "Measure the line: its yield, its failures, and what each layer buys",
+		Short:   "Measure the runs: how many topics pass, what fails, and what each step catches and costs",
 		Example: "  batch stats\n  batch stats --json | jq .failures",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
@@ -95,19 +96,28 @@ func printFailureCounts(out *screen.Screen, r *stats.Report) {
 
 func printLayers(out *screen.Screen, layers []stats.Layer) {
 	const row = "%-10s %8s %8s %12s %9s %9s"
+	isPriced := slices.ContainsFunc(layers, func(l stats.Layer) bool { return l.Usage.Cost > 0 })
 	out.Line(screen.Bold, "\n"+row, "Layer", "used", "caught", "tokens", "cost", "time")
 	for _, l := range layers {
+		cost := "unknown"
+		if isPriced {
+			cost = words.Money(l.Usage.Cost)
+		}
 		out.Line(screen.Plain, row, "  "+l.Name, words.Number(l.Uses), words.Number(l.Caught),
-			words.Number(l.Usage.Tokens()), words.Money(l.Usage.Cost), rounded(l.Took))
+			words.Number(l.Usage.Tokens()), cost, rounded(l.Took))
 	}
 }
 
 func printSpending(out *screen.Screen, s stats.Spending) {
 	out.Line(screen.Bold, "\nSpent: %s", usage(s.Line))
 	line := func(title string, o stats.Expense) {
+		cost := ""
+		if o.Cost > 0 {
+			cost = "cost " + words.Money(o.Cost) + ", "
+		}
 		if o != (stats.Expense{}) {
-			out.Line(screen.Plain, "  %-26s cost %s, %s tokens, %s of agents' time",
-				title, words.Money(o.Cost), words.Number(o.Tokens), rounded(o.Took))
+			out.Line(screen.Plain, "  %-26s %s%s tokens, %s of agents' time",
+				title, cost, words.Number(o.Tokens), rounded(o.Took))
 		}
 	}
 	line("For each delivered article", s.PerArticle)

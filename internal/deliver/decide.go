@@ -61,7 +61,7 @@ func (it *item) decideUnfit() {
 	it.problem = nil
 	switch {
 	case it.post != nil && it.post.Status.Live():
-		it.problem = it.problemf(LiveUnfit, "its post is live, and its article is no longer fit: %s; "+
+		it.problem = it.problemf(LiveUnfit, "its post is live, and its article needs work: %s; "+
 			"`batch audit` tells how to mend it, and the next delivery then updates the post", it.unfit)
 	case it.Published != nil:
 		it.problem = it.problemf(Unfit, "it was not sent: %s", it.unfit)

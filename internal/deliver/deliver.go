@@ -54,7 +54,7 @@ func Run(ctx context.Context, w *workspace.Workspace, options Options) (*Report,
 		return nil, err
 	}
 	report := &Report{DryRun: options.DryRun, Problems: []Problem{}, Posts: []Entry{}, Waiting: []Waiting{},
-		Stopped: []string{}}
+		Stopped: []string{}, Warnings: workspace.InputWarnings(w.Inputs, w.Topics)}
 	for _, settings := range w.Config.Destinations {
 		d := newDelivery(w, settings, options, sources)
 		err := d.run(ctx)

@@ -75,6 +75,9 @@ func (d *delivery) entry(it *item) Entry {
 	if unsent := it.change.Text == nil && it.action != Keep && it.action != TakeDown; unsent && !d.options.DryRun {
 		e.Action = Skip // the delivery stopped before its turn
 	}
+	if e.Action != Skip && e.Action != Keep && e.Action != TakeDown && it.Modified() {
+		e.Notes = append(e.Notes, "it has a person's edit that no reviewer has read; `batch run --recheck` reviews it")
+	}
 	switch {
 	case it.post != nil:
 		e.ID = it.post.ID

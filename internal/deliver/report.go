@@ -14,7 +14,8 @@ type Report struct {
 	Problems []Problem `json:"problems"` // live posts whose articles are not fit come first
 	Posts    []Entry   `json:"posts"`
 	Waiting  []Waiting `json:"waiting"`
-	Stopped  []string  `json:"stopped"` // why a site could not be used
+	Stopped  []string  `json:"stopped"`  // why a site could not be used
+	Warnings []string  `json:"warnings"` // about the cards and the sheet
 }
 
 // An Entry is what a delivery did about one post, or would do.

@@ -62,7 +62,7 @@ func List(w *workspace.Workspace) []Item {
 	}
 	for _, t := range sample(w.Topics) {
 		if !t.Sampled && !listed[t] && t.Fit() && t.Draft == nil {
-			const trigger = "it passed, and was drawn at random to measure what the line lets through"
+			const trigger = "it passed, and was drawn at random to measure what the checks and the reviewer miss"
 			items = append(items, Item{Kind: SampleItem, Name: t.Name, Title: t.Row.Title, Trigger: trigger, Topic: t})
 		}
 	}

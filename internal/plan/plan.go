@@ -117,6 +117,9 @@ func New(w *workspace.Workspace, o Options) (*Plan, error) {
 	p.order(w.Config.Concurrency)
 	p.Paid = len(paid)
 	p.Warnings = warnings(w, paid)
+	if p.Ordered > 0 && !o.Queue {
+		p.Warnings = append(p.Warnings, leavingQueueWarning)
+	}
 	p.CostlyCards = costliestCards(w, paid)
 	if len(p.CostlyCards) > 0 {
 		p.Warnings = append(p.Warnings, costlyCardsWarning(p.CostlyCards))

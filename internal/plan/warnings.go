@@ -11,6 +11,9 @@ import (
 // expiryNotice is how long before the end of a card's last day a run warns of it.
 const expiryNotice = 31 * 24 * time.Hour
 
+const leavingQueueWarning = "an earlier run left work in the provider's queue; a run without --queue collects it, " +
+	"and sends all further requests at the full price"
+
 // warnings lists what a person should know before paying for these topics.
 func warnings(w *workspace.Workspace, paid []*workspace.Topic) []string {
 	all := append([]string{}, w.Sheet.Warnings...)
@@ -33,5 +36,5 @@ func warnings(w *workspace.Workspace, paid []*workspace.Topic) []string {
 	if len(withoutCards) > 0 {
 		all = append(all, "no fact card, so nothing to hold the facts against: "+words.Some(withoutCards, 5))
 	}
-	return all
+	return append(all, workspace.InputWarnings(w.Inputs, paid)...)
 }

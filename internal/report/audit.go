@@ -44,6 +44,8 @@ func AfterRun(w *workspace.Workspace, chosen []*workspace.Topic, dropped Figures
 		Kept:        []string{},
 		Unexpected:  []string{},
 		Disputes:    Disputes(w),
+		Undelivered: undelivered(w),
+		Corrected:   []Correction{},
 		Gaps:        []Gap{},
 		DeadLinks:   []DeadLink{},
 	}
@@ -81,6 +83,9 @@ func AfterRun(w *workspace.Workspace, chosen []*workspace.Topic, dropped Figures
 	}
 	if len(chosen) == len(w.Topics) && slices.ContainsFunc(r.Outdated, func(o Outdated) bool { return o.Ours }) {
 		r.Well = false
+	}
+	if err := r.addWarnings(w); err != nil {
+		return nil, err
 	}
 	r.Queue, err = OnQueue(w)
 	return r, err

@@ -17,6 +17,7 @@ type Card struct {
 	Expires  string    `json:"expires,omitempty"`
 	Expired  bool      `json:"expired"`
 	Disputes []Dispute `json:"disputes"`
+	Warnings []string  `json:"warnings,omitempty"`
 	Problem  string    `json:"problem,omitempty"` // why an unused card cannot be read
 }
 
@@ -44,6 +45,7 @@ func (c *Card) readFile(w *workspace.Workspace) {
 	}
 	c.File = w.CardFile(card)
 	c.Title = card.Title
+	c.Warnings = workspace.CardWarnings(w.Inputs, card)
 	if !card.Verified.IsZero() {
 		c.Verified = card.Verified.Format(time.DateOnly)
 		c.AgeDays = int(w.Now().Sub(card.Verified).Hours() / 24)

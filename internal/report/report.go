@@ -33,6 +33,11 @@ type Report struct {
 	Expired     []string     `json:"expired"`      // the files of cards in use that are past their last day
 	OtherSheets []OtherSheet `json:"other_sheets"` // that have articles which are no longer fit
 
+	// These three fail no audit.
+	Warnings    []string     `json:"warnings"`
+	Undelivered []string     `json:"undelivered"` // fit articles that a destination has not been sent as they stand
+	Corrected   []Correction `json:"corrected"`   // by this run
+
 	Disputes  []Dispute  `json:"disputes"`
 	Gaps      []Gap      `json:"gaps"`
 	DeadLinks []DeadLink `json:"dead_links"`
@@ -151,4 +156,16 @@ func (r *Report) AddCommit(result gitcommit.Result, err error) {
 	if len(r.Git.Problems) > 0 {
 		r.Well = false
 	}
+}
+
+// A Correction tells of the figures that a run changed in an article, since its cards changed.
+type Correction struct {
+	Topic   string   `json:"topic"`
+	Figures []Change `json:"figures"`
+}
+
+// A Change is a figure, and the one that took its place.
+type Change struct {
+	Was string `json:"was"`
+	Now string `json:"now"`
 }

@@ -67,7 +67,7 @@ func Next(t *State, p Policy) Decision {
 	d := nextStep(t, p)
 	free := d.Step == StepSkip || d.Step == StepHold || d.Step == StepRestore || d.Step == StepNewRules
 	if t.WaitsFor != "" && !free {
-		return Skip("it is a translation, and waits until " + t.WaitsFor + " is published and fit")
+		return Skip("it is a translation, and waits until " + t.WaitsFor + " is published and up to date")
 	}
 	return d
 }

@@ -84,7 +84,7 @@ func Remove(w *Workspace, topics []*Topic) (Result, error) {
 // otherNames returns the names that a page's front matter gives it.
 func otherNames(page string) (names []string) {
 	fields, _ := prose.ReadFields(page) // broken front matter gives none
-	for _, key := range []string{"slug", "url", "permalink", "aliases", "redirect_from"} {
+	for _, key := range slices.Concat(addressKeys, redirectKeys) {
 		for _, address := range fields.Strings(key) {
 			names = append(names, strings.TrimSuffix(path.Base(address), ".html"))
 		}

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,6 +17,8 @@ import (
 
 //go:embed workspace
 var workspace embed.FS
+
+const exampleCard = "factcards/larkspur-pump.md"
 
 // Options name the agents of a new workspace: a Model, or an Agent program with an optional Model.
 type Options struct{ Model, BaseURL, Provider, ReviewerModel, Agent string }
@@ -27,8 +30,11 @@ func Init(dir string, o Options) (created, kept []string, keyEnv string, err err
 	if err != nil {
 		return nil, nil, "", err
 	}
-	for _, name := range []string{"config.yaml", "spec.md", "topics.csv", "factcards/larkspur-pump.md",
-		".gitattributes"} {
+	for _, name := range []string{"config.yaml", "spec.md", "topics.csv", exampleCard, ".gitattributes"} {
+		file := filepath.Join(dir, filepath.FromSlash(name))
+		if name == exampleCard && slices.Contains(kept, "topics.csv") && isAbsent(file) {
+			continue // only the example sheet needs it
+		}
 		text := "batch.lock merge=union\n"
 		if name != ".gitattributes" { // which is not embedded, because git would obey it in this source tree
 			data, err := workspace.ReadFile("workspace/" + name)
@@ -37,7 +43,6 @@ func Init(dir string, o Options) (created, kept []string, keyEnv string, err err
 			}
 			text = agents.Replace(string(data))
 		}
-		file := filepath.Join(dir, filepath.FromSlash(name))
 		if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
 			return created, kept, "", textfile.Error(filepath.Dir(file), err)
 		}
@@ -57,6 +62,11 @@ func Init(dir string, o Options) (created, kept []string, keyEnv string, err err
 		keyEnv = c.Implementer.APIKeyEnv
 	}
 	return created, kept, keyEnv, nil
+}
+
+func isAbsent(file string) bool {
+	_, err := os.Lstat(file)
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 // create writes a new file. It follows no link, and leaves no part of a file behind.

@@ -1,0 +1,69 @@
+package workspace
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"batchwright/factcards"
+	"batchwright/internal/input/problem"
+	"batchwright/internal/input/sheet"
+)
+
+// InputWarnings tells of what is probably a mistake in the sheet or in the cards of these topics. None of it is an
+// error, since a person may mean it, but each can make an article wrong that passes every check.
+func InputWarnings(in *Inputs, topics []*Topic) []string {
+	warnings := []string{}
+	if column := misnamedCardsColumn(in, topics); column != "" {
+		warnings = append(warnings, fmt.Sprintf("%s: the column %s holds the names of cards, but is only passed on "+
+			"as text, so no figure is checked; call it cards", in.SheetName, problem.Quote(column)))
+	}
+	for _, card := range OnePerFile(CardsOf(topics)) {
+		if whole, err := in.Cards.Card(card.Name); err == nil { // loading the topics has reported any error
+			warnings = append(warnings, CardWarnings(in, whole)...)
+		}
+	}
+	return warnings
+}
+
+// CardWarnings is InputWarnings for one whole card.
+func CardWarnings(in *Inputs, card *factcards.Card) (warnings []string) {
+	for _, line := range card.OpenComments {
+		warnings = append(warnings, fmt.Sprintf("%s:%d: this comment is not closed, so agents do not see the facts "+
+			"that follow; end it with -->", in.CardFile(card), line))
+	}
+	for _, f := range card.Facts {
+		if figure := f.UnquotedFigure(); figure != "" {
+			warnings = append(warnings, fmt.Sprintf("%s:%d: the fact has %s, but its source says “%s”; correct the "+
+				"fact, or delete its quotation", in.CardFile(card), f.Line, figure, f.Quotations[0].Words))
+		}
+	}
+	if proposal := ProposalFile(in.Config, card.Name); exists(proposal) {
+		warnings = append(warnings, fmt.Sprintf("%s: a change to this card is proposed, and not in use yet; verify "+
+			"%s, then run `batch accept --card %s`", in.CardFile(card), in.Display(proposal), card.Name))
+	}
+	return warnings
+}
+
+// misnamedCardsColumn returns a column in which one of these topics names cards, if no row of the sheet has any.
+func misnamedCardsColumn(in *Inputs, topics []*Topic) string {
+	if len(in.Cards.Names()) == 0 || slices.ContainsFunc(in.Topics, func(t *Topic) bool { return len(t.CardNames) > 0 }) {
+		return ""
+	}
+	isCard := map[string]bool{}
+	for _, name := range in.Cards.Names() {
+		isCard[strings.ToLower(name)] = true
+	}
+	namesCard := func(item string) bool {
+		name, _, _ := strings.Cut(strings.ToLower(item), "#")
+		return isCard[strings.TrimSuffix(name, ".md")]
+	}
+	for _, t := range topics {
+		for _, cell := range t.Row.Facts(in.Config.FrontMatter.Columns...) {
+			if slices.ContainsFunc(sheet.SplitList(cell.Value), namesCard) {
+				return cell.Name
+			}
+		}
+	}
+	return ""
+}
