@@ -14,10 +14,13 @@ func changedFigures(before, after string) (changes []report.Change) {
 	if len(old) != len(current) {
 		return nil
 	}
-	for i, q := range old {
-		change := report.Change{Was: before[q.Start:q.End], Now: after[current[i].Start:current[i].End]}
-		if change.Was != change.Now && !slices.Contains(changes, change) {
-			changes = append(changes, change)
+	listed := map[[2]string]bool{} // by value, since "$40 a day" and "$40" are one correction
+	for i, was := range old {
+		now := current[i]
+		values := [2]string{was.Key, now.Key}
+		if was.Key != now.Key && !listed[values] {
+			listed[values] = true
+			changes = append(changes, report.Change{Was: before[was.Start:was.End], Now: after[now.Start:now.End]})
 		}
 	}
 	return changes

@@ -43,6 +43,7 @@ var pageWording = []struct{ terminal, page string }{
 	// Cards and their sources.
 	{"; verify …, then run `batch accept --card …`", "; verify its facts first"},
 	{"; make a proposal with `batch extract …`", ""},
+	{", and `batch extract` writes it again", ", and propose the card's facts again"},
 	{"run `batch extract` again", "propose its facts again"},
 	{"with --encoding or the encoding key", "under the encoding key"},
 	{"drop --encoding or the encoding key", "drop the encoding key"},
@@ -50,6 +51,7 @@ var pageWording = []struct{ terminal, page string }{
 
 	// Runs, deliveries and damaged files.
 	{"measure it with `batch calibrate`, choose another, then `batch run --recheck`", "choose another reviewer"},
+	{"; `batch run --recheck` reviews it", ""},
 	{"`batch audit` tells how", "the topic's page tells how"},
 	{"`batch adopt` the article", "adopt the article"},
 	{"`batch adopt` takes over", "you can adopt"},
