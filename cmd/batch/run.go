@@ -27,8 +27,13 @@ import (
 // askAbove is how many topics a run with no budget may buy without asking first.
 const askAbove = 100
 
-// gcPercent has Go collect garbage more often as concurrency rises, since each open reply holds memory.
-func gcPercent(concurrency int) int { return max(60-concurrency/25, 25) }
+// gcPercent says how much garbage a run may gather, as a share of the memory in use. The share falls as concurrency
+// rises, since each open reply holds memory. A small run gets more, because a few megabytes save it a tenth of its time.
+func gcPercent(topics, concurrency int) int {
+	const spareKiB = 12_000
+	inUseKiB := 4_000 + 2*topics + 64*concurrency // by measurement
+	return max(100*spareKiB/inUseKiB, 60-concurrency/25, 25)
+}
 
 type runFlags struct {
 	batch.Options
@@ -123,7 +128,7 @@ func (a *app) run(ctx context.Context, f runFlags) error {
 }
 
 func (a *app) runAndReport(ctx context.Context, w *workspace.Workspace, o batch.Options, reportFile string) error {
-	setGCPercent(gcPercent(w.Config.Concurrency))
+	setGCPercent(gcPercent(len(w.Topics), w.Config.Concurrency))
 	a.showProgress(&o)
 	r, err := batch.Run(ctx, w, o)
 	a.err.Status("")

@@ -9,7 +9,7 @@ import (
 // A run reads each draft four times in quick succession: to mend it, to check it, to number its sentences for the reviewer, and
 // to judge the reviewer's account. These bounds keep the parses of the drafts in hand, in a few megabytes at most.
 const (
-	recentTexts   = 128
+	recentTexts   = 64
 	maxRecentSize = 32 << 10
 )
 
