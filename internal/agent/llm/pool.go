@@ -44,8 +44,8 @@ func NewPool(concurrency int, limits config.Limits) *Pool {
 		IdleConnTimeout:     90 * time.Second,
 		DisableCompression:  true, // a compressing proxy holds a stream back
 		// Small buffers save memory on every connection, and cost nothing: large reads and writes bypass them.
-		ReadBufferSize:  1 << 10,
-		WriteBufferSize: 1 << 10,
+		ReadBufferSize:  512,
+		WriteBufferSize: 512,
 	}
 	return &Pool{
 		concurrency: concurrency,
