@@ -54,7 +54,7 @@ func (c *Cache) seeArticles(w *Workspace) error {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	settled := time.Now().Add(-coarsestFileTime)
+	settled := w.Now().Add(-coarsestFileTime)
 	infos := lookAtArticles(w)
 	var changed []*Topic
 	for i, t := range w.Topics {
