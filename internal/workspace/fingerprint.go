@@ -5,8 +5,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
+	"sync/atomic"
 )
 
 // Fingerprint sums the names, sizes and times of these files, and of those under these folders.
@@ -30,20 +33,36 @@ func fingerprintTree(path string, info os.FileInfo) uint64 {
 	if err != nil {
 		return 0 // opening the workspace says what is wrong
 	}
-	entries, _ := dir.Readdir(0) // as above; the entries that were read still count
-	_ = dir.Close()              // it was only read, so nothing is lost
-	var sum uint64
-	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), ".") {
+	names, _ := dir.Readdirnames(0) // as above; the entries that were read still count
+	_ = dir.Close()                 // it was only read, so nothing is lost
+	if len(names) <= entriesAtOnce {
+		return fingerprintEntries(path, names)
+	}
+	var sum atomic.Uint64
+	var workers sync.WaitGroup
+	for part := range slices.Chunk(names, entriesAtOnce) {
+		workers.Go(func() { sum.Add(fingerprintEntries(path, part)) })
+	}
+	workers.Wait()
+	return sum.Load()
+}
+
+// entriesAtOnce is each goroutine's share of a large folder. Every page waits for the output folder's fingerprint.
+const entriesAtOnce = 1000
+
+func fingerprintEntries(folder string, names []string) (sum uint64) {
+	for _, name := range names {
+		path := filepath.Join(folder, name)
+		info, err := os.Lstat(path)
+		if err != nil || strings.HasPrefix(name, ".") { // a file that went just now is missing from the sum, as it should be
 			continue
 		}
-		name := filepath.Join(path, entry.Name())
-		if entry.Mode()&os.ModeSymlink != 0 { // a card may be a link; one to a folder could lead in a circle
-			if target, err := os.Stat(name); err == nil && !target.IsDir() {
-				entry = target
+		if info.Mode()&os.ModeSymlink != 0 { // a card may be a link; one to a folder could lead in a circle
+			if target, err := os.Stat(path); err == nil && !target.IsDir() {
+				info = target
 			}
 		}
-		sum += fingerprintTree(name, entry)
+		sum += fingerprintTree(path, info)
 	}
 	return sum
 }

@@ -57,6 +57,9 @@ func benchmarkServe(b *testing.B, n int) {
 		clock("card-preview", func() { s.post(true, "/card/preview", "card", "card1", "text", Birch) })
 		w.Append("factcards/card1.md", "<!-- Saved by another program. -->\n")
 		clock("after-a-save", func() { s.get(200, "/") })
+		w.Batch(0, "stats") // the server's own sums of the last change have ended by the time that these have
+		w.Append("factcards/card1.md", "<!-- Saved once more. -->\n")
+		clock("charts-after-a-save", func() { s.get(200, "/charts") })
 		clock("inbox-command", func() { w.Batch(0, "inbox") })
 		clock("audit-command", func() { w.Batch(1, "audit") })
 	}
