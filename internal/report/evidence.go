@@ -142,7 +142,10 @@ func traceOf(w *workspace.Workspace, t *workspace.Topic, ofArticle bool, before 
 	for _, s := range evidence.Explain(w.Sources(t), text, record) {
 		sentence := sentenceOf(w, t, s)
 		sentence.Span = s.Span
-		sentence.Source = s.Span.Of(text)
+		sentence.Source = sentence.Text
+		if written := s.Span.Of(text); written != s.Text {
+			sentence.Source = strings.Clone(written) // or the trace would keep the whole article in memory
+		}
 		sentence.Edited = before != "" && !unedited[s.Text]
 		if sentence.Edited || len(s.Facts)+len(s.Figures)+len(s.Sums) > 0 {
 			trace.Sentences = append(trace.Sentences, sentence)
