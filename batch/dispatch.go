@@ -27,6 +27,7 @@ func (r *run) work(ctx context.Context) error {
 		return err
 	}
 	r.checker = r.payer.Checker()
+	defer func() { r.checker = nil }() // its index of all articles is large, and the closing audit needs none
 	stopReporting := r.tally.reportProgress(r.payer)
 	for _, generation := range workspace.ByGeneration(r.plan.Work) {
 		r.workOn(ctx, generation)

@@ -33,7 +33,6 @@ func checkCommand(a *app) *cobra.Command {
 	sheet := sheetFlag(cmd)
 	errorsOnly := cmd.Flags().Bool("errors", false, "list errors only")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		setGCPercent(checkGCPercent)
 		r, err := a.check(cmd.Context(), paths, *sheet, cmd.Flags().Changed("config"))
 		if err != nil {
 			return err

@@ -159,7 +159,6 @@ func (a *app) withWorkspace(sheet string, access workspace.Access, do func(*work
 	if err != nil {
 		return err
 	}
-	setGCPercent(workspaceGCPercent)
 	return workspace.Use(src, access, do)
 }
 
@@ -175,7 +174,7 @@ func (a *app) withTopics(sheet string, names []string, do func(*workspace.Worksp
 // source loads the configuration, and names the workspace that it belongs to.
 func (a *app) source(sheet string) (workspace.Source, error) {
 	cfg, err := a.config()
-	return workspace.Source{Config: cfg, Sheet: sheet, Now: time.Now}, err
+	return workspace.Source{Config: cfg, Sheet: sheet, Now: time.Now, Loaded: limitGarbage}, err
 }
 
 // sheetFlag is for the commands whose arguments are not a sheet.

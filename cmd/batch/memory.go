@@ -5,13 +5,14 @@ import (
 	"runtime/debug"
 )
 
-// How much the heap may grow between two collections, in percent of what is in use. Go's own setting is 100.
-const (
-	// An open workspace holds a record of each topic, so the room for garbage grows with the number of topics.
-	workspaceGCPercent = 50
-	// Checking keeps little and discards much, so collecting less often saves more time than it costs memory.
-	checkGCPercent = 125
-)
+// limitGarbage has Go collect garbage sooner in a wide workspace. Go lets the heap double between two collections,
+// and an open workspace holds a record of each topic, so that room would grow with their number.
+func limitGarbage(topics int) {
+	const wide, percent = 3000, 35
+	if topics >= wide {
+		setGCPercent(percent)
+	}
+}
 
 // setGCPercent leaves the choice to a person who has set GOGC.
 func setGCPercent(percent int) {

@@ -49,17 +49,14 @@ func AfterRun(w *workspace.Workspace, chosen []*workspace.Topic, dropped Figures
 		Gaps:        []Gap{},
 		DeadLinks:   []DeadLink{},
 	}
-	isChosen := make(map[*workspace.Topic]bool, len(chosen))
-	for _, t := range chosen {
-		isChosen[t] = true
-	}
+	isChosen := memberOf(w, chosen)
 	r.Well = true
 	for i, t := range w.Topics {
 		r.Topics[i] = OnTopic(w, t)
 		r.Gaps = append(r.Gaps, Gaps(w, t)...)
 		well := r.count(t, r.Topics[i])
 		linksWell := r.addDeadLinks(w, t, isChosen)
-		if isChosen[t] && (!well || !linksWell || !cardsHold(w, t)) {
+		if isChosen(t) && (!well || !linksWell || !cardsHold(w, t)) {
 			r.Well = false
 		}
 	}
@@ -89,6 +86,18 @@ func AfterRun(w *workspace.Workspace, chosen []*workspace.Topic, dropped Figures
 	}
 	r.Queue, err = OnQueue(w)
 	return r, err
+}
+
+// memberOf returns a test of whether a topic of w is among the chosen ones.
+func memberOf(w *workspace.Workspace, chosen []*workspace.Topic) func(*workspace.Topic) bool {
+	if len(chosen) == len(w.Topics) {
+		return func(*workspace.Topic) bool { return true }
+	}
+	isChosen := make(map[*workspace.Topic]bool, len(chosen))
+	for _, t := range chosen {
+		isChosen[t] = true
+	}
+	return func(t *workspace.Topic) bool { return isChosen[t] }
 }
 
 // count enters a topic in the totals and the lists, and reports whether all is well with it.
@@ -134,7 +143,7 @@ func cardsHold(w *workspace.Workspace, t *workspace.Topic) bool {
 
 // addDeadLinks lists the article's links that lead nowhere, and reports whether all is well with its links.
 // A run of a few topics is not to blame for links to those that it was told to leave unwritten.
-func (r *Report) addDeadLinks(w *workspace.Workspace, t *workspace.Topic, isChosen map[*workspace.Topic]bool) bool {
+func (r *Report) addDeadLinks(w *workspace.Workspace, t *workspace.Topic, isChosen func(*workspace.Topic) bool) bool {
 	if !t.OnDisk() || t.Published == nil {
 		return true
 	}
@@ -144,7 +153,7 @@ func (r *Report) addDeadLinks(w *workspace.Workspace, t *workspace.Topic, isChos
 		switch {
 		case to != nil && !to.OnDisk():
 			r.DeadLinks = append(r.DeadLinks, DeadLink{t.Name, to.Name})
-			well = well && !isChosen[to]
+			well = well && !isChosen(to)
 		case to == nil && !w.Output.Exists(path):
 			r.DeadLinks = append(r.DeadLinks, DeadLink{t.Name, path})
 			well = false
@@ -177,10 +186,7 @@ func unfitArticles(w *workspace.Workspace, sheet string) ([]*workspace.Topic, er
 	if err != nil {
 		return nil, err
 	}
-	all := make(map[*workspace.Topic]bool, len(other.Topics))
-	for _, t := range other.Topics {
-		all[t] = true
-	}
+	all := memberOf(other, other.Topics)
 	var scratch Report
 	return workspace.Filter(other.Topics, func(t *workspace.Topic) bool {
 		if t.Published == nil || w.AtPath(t.Path) != nil {

@@ -15,12 +15,12 @@ type Effort struct {
 	Fault  agent.Fault `json:"fault,omitempty"` // of the last turn
 	Detail string      `json:"detail,omitempty"`
 	Nudged bool        `json:"nudged,omitempty"` // the last turn was a nudge
+	Stuck  bool        `json:"stuck,omitempty"`  // a repair did not shrink the reviewer's objections
 
 	// What the last repairs set out to mend. Comparing with these tells whether they made progress.
-	Errors     int  `json:"errors,omitempty"`
-	Length     int  `json:"length,omitempty"`
-	Objections int  `json:"objections,omitempty"`
-	Stuck      bool `json:"stuck,omitempty"` // a repair did not shrink the reviewer's objections
+	Errors     int `json:"errors,omitempty"`
+	Length     int `json:"length,omitempty"`
+	Objections int `json:"objections,omitempty"`
 }
 
 // Turns counts the turns of both roles.

@@ -14,7 +14,6 @@ type Record struct {
 
 	Approvals Approvals `json:"approvals,omitempty"`
 	Rulings
-	Sampled bool `json:"sampled,omitempty"` // a person has ruled on it as one of the random sample
 
 	Draft   *Draft   `json:"draft,omitempty"`
 	Effort  Effort   `json:"effort,omitzero"`
@@ -26,6 +25,8 @@ type Record struct {
 	Turns int     `json:"turns,omitempty"` // ever answered; the next turn's ID is made from this count
 	Cost  float64 `json:"cost,omitempty"`
 	Saved int64   `json:"saved"` // how often batch.lock had been written when the ledger stored this
+
+	Sampled bool `json:"sampled,omitempty"` // a person has ruled on it as one of the random sample
 
 	unsaved bool      // opening the workspace changed it, and the ledger does not know yet
 	earlier []Earlier // that the ledger has yet to store

@@ -48,6 +48,8 @@ type Source struct {
 	SkipBadRows bool
 	// Cache is for a program that opens the workspace again and again. It may be nil.
 	Cache *Cache
+	// Loaded hears from Use how many topics the sheet has, before their records are read. It may be nil.
+	Loaded func(topics int)
 
 	only []string // see UseTopics
 }
@@ -77,6 +79,9 @@ func Use(src Source, access Access, do func(*Workspace) error) error {
 	}
 	if err := in.narrowTo(src.only); err != nil {
 		return err
+	}
+	if src.Loaded != nil {
+		src.Loaded(len(in.Topics))
 	}
 	files, err := openState(src.Config, access)
 	if err != nil {
