@@ -178,6 +178,7 @@ linters:
             batchwright/factcards$, batchwright/internal/article$, batchwright/internal/evidence$,
             batchwright/internal/report$, batchwright/internal/topic$, batchwright/internal/workspace$,
             batchwright/internal/text,
+            batchwright/internal/input/textfile$,
           ]
           deny: *ours
         article:
@@ -295,6 +296,7 @@ linters:
           allow: [
             batchwright/internal/agent$, batchwright/internal/agent/llm$, batchwright/internal/agent/provider$,
             batchwright/internal/topic$, batchwright/internal/storage/ledger$, batchwright/internal/input/config$,
+            batchwright/internal/text/chars$,
           ]
           deny: *ours
         llm:
@@ -311,6 +313,7 @@ linters:
           allow: [
             batchwright/internal/agent$, batchwright/internal/agent/provider$, batchwright/internal/agent/sandbox$,
             batchwright/internal/input/config$,
+            batchwright/internal/text/chars$,
           ]
           deny: *ours
         remote:
@@ -339,7 +342,7 @@ linters:
         topic:
           list-mode: lax
           files: ["${config-path}/internal/topic/**", "!$test"]
-          allow: [batchwright/internal/agent$, batchwright/internal/topic$]
+          allow: [batchwright/internal/agent$, batchwright/internal/topic$, batchwright/internal/text/chars$]
           deny: *ours
         input:
           list-mode: lax

@@ -1,8 +1,11 @@
 package queue
 
 import (
+	"bytes"
+	"encoding/gob"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"slices"
@@ -27,30 +30,37 @@ type pendingList struct {
 	end    int64     // where the next prompt goes
 }
 
-// A pendingTurn is a turn without its User, and the place of that in the scratch file.
+// A pendingTurn is the place of a turn in the scratch file, and the parts of it that stay in memory.
 type pendingTurn struct {
-	agent.Turn
-	offset int64
-	size   int
+	offset, size int64
+	role         agent.Role
+	system       string // all turns of a role share this string
 }
 
 func (p *pendingList) enqueue(req *request, t agent.Turn) (err error) {
+	req.turn = &pendingTurn{role: t.Role, system: t.System}
+	t.System = ""
+	t.Article = "" // this and ByFile are for programs only
+	t.ByFile = ""
+	var encoded bytes.Buffer
+	if err := gob.NewEncoder(&encoded).Encode(t); err != nil {
+		return err
+	}
+
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.file == nil {
 		p.file, err = os.OpenFile(p.fileName, os.O_RDWR|os.O_CREATE|os.O_TRUNC, 0o600)
 	}
 	if err == nil {
-		_, err = p.file.WriteAt([]byte(t.User), p.end)
+		_, err = p.file.WriteAt(encoded.Bytes(), p.end)
 	}
 	if err != nil {
-		return fmt.Errorf("a prompt could not be put by for the queue: %w", err)
+		return fmt.Errorf("a prompt for the queue could not be saved: %w; make room on the disk, and run again", err)
 	}
-	req.turn = &pendingTurn{Turn: t, offset: p.end, size: len(t.User)}
-	req.turn.User = ""
-	req.turn.Article = "" // this and ByFile are for programs only
-	req.turn.ByFile = ""
-	p.end += int64(req.turn.size)
+	req.turn.offset = p.end
+	req.turn.size = int64(encoded.Len())
+	p.end += req.turn.size
 	p.bySeat[req.Seat] = append(p.bySeat[req.Seat], req)
 	p.count++
 	p.latest = req.added
@@ -69,11 +79,9 @@ func (p *pendingList) peek(s *seat) ([]*request, time.Time) {
 }
 
 // turnOf returns the whole turn of a request that peek has returned.
-func (p *pendingList) turnOf(req *request) (agent.Turn, error) {
-	user := make([]byte, req.turn.size)
-	_, err := p.file.ReadAt(user, req.turn.offset)
-	t := req.turn.Turn
-	t.User = string(user)
+func (p *pendingList) turnOf(req *request) (t agent.Turn, err error) {
+	err = gob.NewDecoder(io.NewSectionReader(p.file, req.turn.offset, req.turn.size)).Decode(&t)
+	t.System = req.turn.system
 	return t, err
 }
 

@@ -36,7 +36,7 @@ func (sub *submitter) submitPending(ctx context.Context, s *seat) (again time.Ti
 		if len(pending) == 0 {
 			return again, nil
 		}
-		if err := sub.maySubmit(pending[0].turn.Role); err != nil {
+		if err := sub.maySubmit(pending[0].turn.role); err != nil {
 			sub.pending.dequeue(s, len(pending))
 			for _, req := range pending {
 				req.noAnswer = &noAnswer{forbidden: err}
