@@ -190,7 +190,10 @@ func (c *client) send(ctx context.Context, r request) (_ response, err error) {
 	if err != nil {
 		return response{}, c.plainly(err)
 	}
-	body, err := io.ReadAll(io.LimitReader(answer.Body, maxAnswer))
+	body, err := io.ReadAll(io.LimitReader(answer.Body, maxAnswer+1))
+	if len(body) > maxAnswer {
+		err = fmt.Errorf("its answer is over %d MiB; ask the site's administrator what adds to it", maxAnswer>>20)
+	}
 	return response{answer.StatusCode, body, answer.Header}, errors.Join(err, answer.Body.Close())
 }
 

@@ -1,7 +1,7 @@
 package ledger
 
 import (
-	"bytes"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"sync"
@@ -17,8 +17,8 @@ type RecordCache struct {
 }
 
 type cachedRecord struct {
-	stored []byte
-	record *topic.Record // callers get only clones of it
+	stored [sha256.Size]byte // the hash of the bytes, which would take as much memory as the record
+	record *topic.Record     // callers get only clones of it
 }
 
 // decode returns a record that the caller may change. The cache may be nil.
@@ -26,9 +26,10 @@ func (c *RecordCache) decode(path string, stored []byte) (*topic.Record, error) 
 	if c == nil {
 		return decodeRecord(path, stored)
 	}
+	hash := sha256.Sum256(stored)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if cached, found := c.byPath[path]; found && bytes.Equal(cached.stored, stored) {
+	if cached, found := c.byPath[path]; found && cached.stored == hash {
 		return topic.CloneRecord(cached.record), nil
 	}
 	record, err := decodeRecord(path, stored)
@@ -38,7 +39,7 @@ func (c *RecordCache) decode(path string, stored []byte) (*topic.Record, error) 
 	if c.byPath == nil {
 		c.byPath = map[string]cachedRecord{}
 	}
-	c.byPath[path] = cachedRecord{bytes.Clone(stored), record}
+	c.byPath[path] = cachedRecord{hash, record}
 	return topic.CloneRecord(record), nil
 }
 
