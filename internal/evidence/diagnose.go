@@ -42,8 +42,8 @@ func (d *diagnoser) whyLeftOver(m *mention) (reason string, incomplete bool) {
 		return d.whyNot(m.awaits, m)
 	}
 	if !s.byProgram {
-		if c := d.guessSum(m); c != nil {
-			return fmt.Sprintf("is on no fact; if it is worked out, as by %s, the sum is missing", c), true
+		if d.mayBeWorkedOut(m) {
+			return "is on no fact; if it is worked out, its sum is missing", true
 		}
 		if !m.supposed && d.exemptions.whyNotSupposed(m) == "" {
 			return "is on no fact; it stands in an example, but is not listed as supposed", true
@@ -94,12 +94,12 @@ func (d *diagnoser) mayBeAccounted(m *mention) bool {
 		(d.matcher.anyFact(m) != nil || d.exemptions.whyNotSupposed(m) == "" || d.exemptions.whyNotGeneral(m) == "")
 }
 
-// guessSum looks for a simple sum that the reviewer may have left out, of figures in and just before m's sentence and
+// mayBeWorkedOut looks for a simple sum that the reviewer may have left out, of figures in and just before m's sentence and
 // on its facts.
-func (d *diagnoser) guessSum(m *mention) *sum {
+func (d *diagnoser) mayBeWorkedOut(m *mention) bool {
 	const most = 10
 	if m.Kind != figure.Number {
-		return nil
+		return false
 	}
 	var operands []*value
 	s := m.sentence
@@ -126,10 +126,10 @@ func (d *diagnoser) guessSum(m *mention) *sum {
 		c := newSum(s, text)
 		d.calculator.resolve(c, false)
 		if _, ok := d.calculator.yields(c, m); ok {
-			return c
+			return true
 		}
 	}
-	return nil
+	return false
 }
 
 // simpleSums returns the usual sums of up to three numbers that come near a result.

@@ -28,6 +28,7 @@ type reading struct {
 	exponents exponents
 	scale     float64      // the size of its unit
 	unknown   bool         // it comes from a bare number, so any unit fits
+	loose     bool         // its units were not followed at all
 	constant  bool         // it comes from constants alone
 	share     bool         // it is a percentage or a ratio, which may be added to 1 or to 100
 	converted float64      // the part of scale that constants contributed

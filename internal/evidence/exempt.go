@@ -54,13 +54,9 @@ func (x *exemptions) whyNotSupposed(m *mention) string {
 // in another unit, or it is another price for the same measure and nothing is calculated with it.
 func (m *mention) misstates(v *value) bool {
 	s := m.sentence
-	if !slices.Contains(s.cited, v.fact) || v.Unit == nil || m.Unit == nil || s.calculatesWith(m.value) {
-		return false
-	}
-	if v.size == m.size {
-		return v.kind() == m.kind() && !v.sameUnit(m.value)
-	}
-	return m.isMoney() && m.PerUnit != nil && v.sameUnit(m.value) && !s.calculatesWith(v)
+	isOtherPrice := m.isMoney() && m.PerUnit != nil && v.sameUnit(m.value) && !s.calculatesWith(m.value) &&
+		!s.calculatesWith(v)
+	return slices.Contains(s.cited, v.fact) && (m.miscopies(v) || isOtherPrice)
 }
 
 // readsAsResult reports whether an amount of money is what an example comes to, and not what it starts from: it follows
@@ -77,29 +73,49 @@ func (x *exemptions) readsAsResult(m *mention, kind exampleKind) bool {
 	})
 }
 
-// continuesExample reports whether a sentence with no such word of its own works on with an example: it calculates
-// with the figure under an example's heading or lead, or it points back to a figure that was supposed.
+// continuesExample reports whether a sentence with no such word of its own works on with an example.
 func (x *exemptions) continuesExample(m *mention) bool {
 	s := m.sentence
-	calculates := s.calculatesWith(m.value)
-	feedsSection := slices.ContainsFunc(x.article.withFigures, func(other *sentence) bool {
-		return x.work.spend(1) && other.index > s.index && other.heading == s.heading && other.calculatesWith(m.value)
-	})
-	if (calculates || feedsSection && m.InWords()) && !m.isMoney() && s.isUnderExample() {
-		return true
-	}
 	inTable := s.Kind == prose.RowSentence
-	if inTable && m.size == 0 {
-		return true
+	calculates := s.calculatesWith(m.value)
+	if x.repeatsSupposed(m, calculates) {
+		before := m.textBefore()
+		pointsBack := pointersBack.lastIn(before) == len(strings.TrimRight(before, " "))
+		if calculates || inTable || pointsBack {
+			return true
+		}
 	}
-	before := m.textBefore()
-	pointsBack := pointersBack.lastIn(before) == len(strings.TrimRight(before, " "))
-	if !calculates && !inTable && !pointsBack {
+	switch {
+	case m.isMoney():
+		return inTable && m.size == 0
+	case calculates && s.isUnderExample():
+		return true
+	case m.Unit.Measures(figure.Share):
 		return false
 	}
+	// What is left tells the reader's case, unless it stands where a fact's figure would.
+	rival := x.matcher.rival(m, func(v *value) bool {
+		return v.kind() == m.kind() && v.Role == figure.Claim && v.Noun == m.Noun
+	})
+	isOperand := slices.ContainsFunc(x.article.withFigures, func(other *sentence) bool {
+		return x.work.spend(1+len(other.sums)) && other.hasNumber(m)
+	})
+	if rival != nil {
+		return inTable && s.hasNumber(m) || isOperand && isThreshold(m.Quantity, s.plain) && !rival.threshold
+	}
+	if s.hasNumber(m) || isOperand && (isThreshold(m.Quantity, s.plain) || m.InWords() && s.isUnderExample()) {
+		return true
+	}
+	isIdle := func(c *sum) bool { return !slices.ContainsFunc(s.figures, c.claims) }
+	return readerWords.in(s.Text) && s.isUnderExample() && !slices.ContainsFunc(s.sums, isIdle)
+}
+
+// repeatsSupposed reports whether an earlier sentence supposed a figure: one of its section, or any at all.
+func (x *exemptions) repeatsSupposed(m *mention, anywhere bool) bool {
+	s := m.sentence
 	supposes := func(e *mention) bool { return e.how == Supposed && x.matcher.holds(m, e.value) }
 	for earlier := s.previous; earlier != nil; earlier = earlier.previous {
-		if !x.work.spend(1) || earlier.heading != s.heading && !calculates {
+		if !x.work.spend(1) || earlier.heading != s.heading && !anywhere {
 			break
 		}
 		if slices.ContainsFunc(earlier.figures, supposes) {

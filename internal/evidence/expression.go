@@ -233,3 +233,8 @@ func decimal(number *big.Rat) string {
 	}
 	return number.FloatString(decimals)
 }
+
+// hasTerm reports whether a number is added or subtracted by itself, and is no part of a product.
+func (e *expression) hasTerm(n *expression) bool {
+	return e == n || e.isAddition() && (e.left.hasTerm(n) || e.right.hasTerm(n))
+}

@@ -98,6 +98,11 @@ func (j *judge) run() {
 			j.findOtherAccount(m)
 		}
 	})
+	j.eachLeftOver(func(m *mention) {
+		if m.countsTerms() {
+			m.how = BySum
+		}
+	})
 	j.promoteDoubtful()
 	j.eachLeftOver(j.findInSection)
 	j.eachLeftOver(func(m *mention) {

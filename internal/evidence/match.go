@@ -53,6 +53,8 @@ func (mt *matcher) sameRate(m *mention, source *value) bool {
 	switch {
 	case rate == nil || rate == own || m.Per != nil && source.Per != nil: // Agrees has compared the last
 		return true
+	case rate.Name == "day" && source.PerUnit.Measures("workday"):
+		return true
 	case m.Per == nil && m.sentence.calculatesWith(m.value): // the clause's period is that of the result
 		return true
 	case own != nil && !near(m.size, source.size) && m.Hedge == figure.Exact && m.Unit.Is(source.Unit): // converted
@@ -177,6 +179,10 @@ func (s *sentence) calculatesWith(v *value) bool {
 	return slices.ContainsFunc(s.sums, func(c *sum) bool { return c.hasOperand(v) })
 }
 
+func (s *sentence) hasNumber(m *mention) bool {
+	return slices.ContainsFunc(s.sums, func(c *sum) bool { return c.hasNumber(m) })
+}
+
 func (mt *matcher) contradictsFact(m *mention) bool {
 	s := m.sentence
 	if m.Bare() || len(m.unitNames()) == 0 || s.calculatesWith(m.value) || !mt.work.spend(200) {
@@ -232,4 +238,16 @@ func (mt *matcher) spellsConstant(m *mention) bool {
 			(s.names(larger) || s.calculatesWith(m.value))
 	}
 	return slices.ContainsFunc(constants, isSpelt) && mt.rival(m, m.sameUnit) == nil
+}
+
+// miscopies reports whether a figure has the number of a fact's, and a unit or a period that could be mistaken for its.
+func (m *mention) miscopies(v *value) bool {
+	if m.how != None || v.size != m.size || v.Unit == nil || m.Unit == nil {
+		return false
+	}
+	isTime := func(v *value) bool { return v.Unit.Measures(figure.Duration) || v.Unit.Measures("workday") }
+	if v.sameUnit(m.value) {
+		return m.Per != nil && v.Rate() != nil && m.Per != v.Rate()
+	}
+	return v.kind() == m.kind() || isTime(v) && isTime(m.value)
 }

@@ -69,7 +69,9 @@ func (s *sentence) keptSums() (texts []string) {
 		worksExample := len(c.readings) > 0 && slices.ContainsFunc(s.figures, func(m *mention) bool {
 			return m.how == Supposed && c.hasOperand(m.value)
 		})
-		if c.err == nil && (awaited || worksExample || c.gives != nil || c.usedByAnother) {
+		// One that comes out may bear out its operand, even if it is of no use itself.
+		comesOut := c.err == nil && slices.ContainsFunc(s.figures, func(m *mention) bool { return m.awaits == c && c.comesTo(m, 0) })
+		if c.err == nil && (awaited || worksExample || comesOut || c.gives != nil || c.usedByAnother) {
 			texts = appendNew(texts, c.String())
 		}
 	}

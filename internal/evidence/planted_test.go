@@ -14,6 +14,7 @@ import (
 	"strings"
 	"testing"
 
+	"batchwright/internal/text/chars"
 	"batchwright/internal/text/figure"
 )
 
@@ -155,6 +156,10 @@ func (p planter) wrongUnit() (plant, bool) {
 	pl := p.pick()
 	for _, pair := range otherUnits {
 		if at := strings.Index(pl.text[pl.figure.Start-3:], pl.figure.Text); at >= 0 && at <= 3 && strings.Contains(pl.figure.Text, pair[0]) {
+			before, _, _ := strings.Cut(pl.text[pl.figure.Start-3+at:], pair[0])
+			if chars.InWord(chars.Last(pl.text[:pl.figure.Start-3+at]+before)) && pair[0][0] > ' ' && pair[0][0] < 0x80 {
+				return pl, false // A$ would become A€, and kWh kkWh
+			}
 			pl.wrong = strings.Replace(pl.figure.Text, pair[0], pair[1], 1)
 			pl.text = pl.text[:pl.figure.Start-3] + strings.Replace(pl.text[pl.figure.Start-3:], pl.figure.Text, pl.wrong, 1)
 			pl.number = figureSize(pl.wrong)

@@ -115,6 +115,11 @@ func findPrintedSums(s *sentence) {
 	}
 }
 
+// isRange reports whether a side is two figures that rise, with a dash between them.
+func (d side) isRange() bool {
+	return len(d.figures) == 2 && d.links[1].bare && d.figures[0].size < d.figures[1].size
+}
+
 func (d side) isDoubtful() bool {
 	return slices.ContainsFunc(d.links[1:], func(l link) bool { return l.doubtful })
 }
@@ -130,6 +135,9 @@ func (d side) addWithoutResult(s *sentence) {
 
 // check recomputes one printed sum. Only a sum with a sign of equality and no doubtful operator can be called wrong.
 func (d side) check(s *sentence, result *mention, explicit bool) {
+	if d.isRange() && !explicit {
+		return
+	}
 	var asWritten *sum
 	for _, text := range d.spellings(result) {
 		c := newSum(s, text)
@@ -214,4 +222,15 @@ func (d side) spell(number func(*mention) *big.Rat) string {
 		lowest = min(lowest, depth)
 	}
 	return strings.Repeat("(", -lowest) + text.String() + strings.Repeat(")", depth-lowest)
+}
+
+// countsTerms reports whether a figure is the 3 of "3 × $40 = $120", in a printed sum that comes out.
+func (m *mention) countsTerms() bool {
+	isFactor := func(c *sum) bool {
+		return c.printed && slices.ContainsFunc(c.expression.numbers(), func(n *expression) bool {
+			return m.Equals(n.number) && !c.expression.hasTerm(n)
+		})
+	}
+	return m.Value != nil && isCount(m.size) && (m.Unit == nil || m.Unit.Measures(figure.Duration)) && !m.misprinted &&
+		slices.ContainsFunc(m.sentence.sums, isFactor)
 }

@@ -14,14 +14,12 @@ import (
 // wrote them all. These are the figures that the rules leave over, with "?" where the reviewer is asked.
 var leftOverIn = map[string]string{
 	"Good backup habits":           "24 hours", // general, in a unit that the card uses
-	"青禾宽带三档套餐怎么选":                  "三个月",      // the same
-	"Adding users to a Vault team": "0?",
-	"大额申购松岭债基须知":                   "3个交易日?; 100万元?; 1.5万元?",
+	"青禾宽带三档套餐怎么选":                  "三个月?",     // the same
+	"Adding users to a Vault team": "0",
 	// The reader of figures misreads these words.
 	"Day pass or membership at Harbour": "five?",
 	// The program cannot follow the units of these sums.
-	"Is Harbour's annual membership worth it": "£522?; nine months?; £537?",
-	"Choosing a Pellam plan":                  "1,000?; $0.40; $0.30; 137,500 emails a month",
+	"Choosing a Pellam plan": "1,000?; $0.40; $0.30; 137,500 emails a month",
 }
 
 func TestAModelsAccountsOfSoundArticles(t *testing.T) {

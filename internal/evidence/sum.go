@@ -27,6 +27,8 @@ type sum struct {
 	missing  *expression    // the first operand that nothing accounts for
 	refusal  string         // why it does not give a figure that has its value
 
+	isSound       bool     // it has had readings, and is in its calculator's list
+	isLoose       bool     // it has had a loose reading, on which other sums may rest
 	usedByAnother bool     // another sum that gives a figure uses its result
 	visiting      bool     // guards a walk through the sums that it uses
 	gives         *mention // the first figure that it accounts for
@@ -64,6 +66,12 @@ func (c *sum) hasOperand(v *value) bool {
 	})
 }
 
+// hasNumber reports whether one of the sum's numbers is a figure as it is written.
+func (c *sum) hasNumber(m *mention) bool {
+	return c.err == nil && m.Value != nil &&
+		slices.ContainsFunc(c.expression.numbers(), func(n *expression) bool { return m.Equals(n.number) })
+}
+
 // claims reports whether the sum is offered as the source of a figure, rightly or not.
 func (c *sum) claims(m *mention) bool {
 	return m.Value != nil && !c.hasOperand(m.value) &&
@@ -92,7 +100,8 @@ func (c *sum) comesTo(m *mention, power int) bool {
 		return true
 	}
 	divides := c.expression.has("/^")
-	if divides && m.Unit == nil && m.Noun != "" && m.Value.IsInt() && math.Abs(sizeOf(value)-m.size) < 1 {
+	isWholeThings := (m.Unit == nil || m.Unit.Measures(figure.Duration) || m.Unit.Measures("workday")) && m.Step.IsInt()
+	if divides && isWholeThings && m.Value.IsInt() && math.Abs(sizeOf(value)-m.size) < 1 {
 		return true // 12.5 seats are 12 that can be paid for, or 13 that are needed
 	}
 	hasDecimals := m.Step.Cmp(m.Magnitude) < 0

@@ -13,40 +13,31 @@ type calculator struct {
 	cards   cardSet
 	matcher *matcher
 	work    *workLimit
+	loosely bool   // a sum whose units cannot be followed gets a reading too
 	sound   []*sum // the sums that are resolved, in the order in which that happened
 }
 
-// runSums resolves the sums, and accounts for their results. One sum may need another that stands after it.
+// runSums resolves the sums, and accounts for their results. One sum may need another that stands after it. Units are
+// followed for as long as that leads anywhere, since they also tell which figure each operand is.
 func (calc *calculator) runSums() {
-	const rounds = 6
+	const rounds = 12
 	for range rounds {
-		known := len(calc.sound)
-		for _, s := range calc.article.sentences {
-			for _, c := range s.sums {
-				if c.gives != nil {
-					continue
-				}
-				wasSound := len(c.readings) > 0
-				calc.resolve(c, s.byProgram)
-				if len(c.readings) > 0 && !wasSound {
-					calc.sound = append(calc.sound, c)
-				}
-				for _, m := range s.figures {
-					calc.trySum(c, m)
-				}
-			}
-		}
-		if len(calc.sound) == known {
+		advanced := calc.runRound()
+		if !advanced && calc.loosely {
 			break
 		}
+		calc.loosely = !advanced
 	}
+	calc.loosely = false
 	calc.article.eachLeftOver(func(m *mention) {
 		for _, c := range calc.sound {
 			if !calc.work.spend(1) || m.misprinted {
 				return
 			}
 			if c.gives == nil {
-				calc.trySum(c, m)
+				if !slices.ContainsFunc(c.sentence.figures, c.claims) { // or else it was refused there
+					calc.trySum(c, m)
+				}
 				continue
 			}
 			// A heading or a summary may repeat the result.
@@ -59,6 +50,28 @@ func (calc *calculator) runSums() {
 	})
 }
 
+// runRound tries each sum that gives no figure yet, and reports whether any got further.
+func (calc *calculator) runRound() (advanced bool) {
+	for _, s := range calc.article.sentences {
+		for _, c := range s.sums {
+			if c.gives != nil {
+				continue
+			}
+			calc.resolve(c, s.byProgram)
+			if len(c.readings) > 0 && !c.isSound {
+				c.isSound = true
+				calc.sound = append(calc.sound, c)
+				advanced = true
+			}
+			for _, m := range s.figures {
+				calc.trySum(c, m)
+			}
+			advanced = advanced || c.gives != nil
+		}
+	}
+	return advanced
+}
+
 // trySum accounts for a figure by a sum, if it can, and then for the sum's operands that the sentence spells out.
 func (calc *calculator) trySum(c *sum, m *mention) {
 	if len(c.readings) == 0 || m.Value == nil {
@@ -68,9 +81,7 @@ func (calc *calculator) trySum(c *sum, m *mention) {
 	coincides := m.how == OnFact && m.awaits == c && m.origin != nil &&
 		(c.printed || m.origin.size != m.size || m.origin.isMoney() != m.isMoney())
 	isOpen := m.how == None || coincides
-	isOperand := !c.comesTo(m, 0) && slices.ContainsFunc(c.expression.numbers(), func(n *expression) bool {
-		return m.Equals(n.number)
-	})
+	isOperand := c.hasNumber(m) && !c.comesTo(m, 0)
 	hasOwnWorking := m.awaits != nil && m.awaits.printed && !near(sizeOf(m.awaits.value), sizeOf(c.value))
 	if !isOpen && !c.comesTo(m, 0) || m.misprinted || isOperand || hasOwnWorking {
 		return
@@ -155,7 +166,7 @@ func (calc *calculator) yields(c *sum, m *mention) (reading, bool) {
 	targets := readingsOf(m.value, periods)
 	for _, r := range c.readings {
 		for _, power := range powersOf(c, r, m, targets) {
-			if !c.comesTo(m, power) || !r.hasCurrencyOf(m) {
+			if !c.comesTo(m, power) || !r.hasCurrencyOf(m) || r.loose && !calc.givesLoosely(c, r, m, targets) {
 				continue
 			}
 			c.refusal = calc.whyNotShown(c, r, m)
@@ -185,8 +196,11 @@ func powersOf(c *sum, r reading, m *mention, targets []reading) (powers []int) {
 	if m.Kind == figure.Year && c.expression.has("*/^") {
 		return nil
 	}
-	isCount := func(u use) bool { return u.source != nil && u.source.Noun != "" && !u.source.InWords() }
-	counts := slices.ContainsFunc(r.uses, isCount)
+	if r.loose {
+		return []int{0, m.writtenPower()}
+	}
+	countsThings := func(u use) bool { return u.source != nil && u.source.Noun != "" && !u.source.InWords() }
+	counts := slices.ContainsFunc(r.uses, countsThings)
 	if m.Unit.Measures(figure.Share) && !r.share && counts { // a share of some things is a count of them
 		return nil
 	}

@@ -19,14 +19,19 @@ func (calc *calculator) whyNotShown(c *sum, r reading, m *mention) string {
 	derived := m.isCalledDerived() || c.expression.operator == '/' && slices.ContainsFunc(operands, s.namesDivisor)
 	// With three numbers from anywhere in an article, one can make almost any other.
 	isLong := len(c.expression.numbers()) > 2 && len(operands) > 1
+	applies := m.showsFactor(c, operands) || s.takesShare(operands)
+	borneOut := calc.isBorneOut(c, m)
+	if !borneOut && len(c.expression.numbers()) > 2 && (m.Bare() || r.unknown) {
+		return "but the article neither shows that working nor has the units to follow it by"
+	}
 	for _, v := range operands {
-		if !m.hasInView(v) && (isLong && !s.citesSourceOf(v) || !m.refersTo(v, operands, derived)) {
+		if !borneOut && !m.hasInView(v) && (isLong && !s.citesSourceOf(v) || !m.refersTo(v, operands, derived || applies)) {
 			return fmt.Sprintf("but the sentence says nothing of its %s", v.Text)
 		}
 	}
-	applies := m.showsProduct(c, operands) || s.takesShare(operands)
+	applies = applies || calc.worksOnWith(c, m)
 	converts := len(operands) < 2 && r.count() < 2 && c.expression.termCount() == 1 && !near(r.converted, 1)
-	rival := calc.replacedFact(m, operands, !applies && m.standsAmongFacts())
+	rival := calc.replacedFact(m, !applies && m.standsAmongFacts())
 	if rival == nil && !derived && !applies && !converts && !s.namesEach(operands) {
 		rival = calc.statedFact(m, operands)
 	}
@@ -55,12 +60,16 @@ func (m *mention) refersTo(v *value, operands []*value, derived bool) bool {
 	return derived && s.speaksOf(v) && (like || isShare)
 }
 
-// showsProduct reports whether a sum multiplies by something that the reader has before them.
-func (m *mention) showsProduct(c *sum, operands []*value) bool {
+// showsFactor reports whether a sum multiplies by something that the reader has before them.
+func (m *mention) showsFactor(c *sum, operands []*value) bool {
 	isStatedFactor := func(other *mention) bool {
 		return other.size > 1 && !other.sameUnit(m.value) && other.Role == figure.Claim && c.hasOperand(other.value)
 	}
-	if c.expression.termCount() == 1 && len(c.expression.numbers()) == 2 && slices.ContainsFunc(m.sentence.figures, isStatedFactor) {
+	stated := m.sentence.figures
+	if header := m.sentence.header; header != nil && !header.isCrowded() {
+		stated = slices.Concat(stated, header.figures)
+	}
+	if c.expression.has("*/") && slices.ContainsFunc(stated, isStatedFactor) {
 		return true
 	}
 	return slices.ContainsFunc(operands, func(v *value) bool {
@@ -71,13 +80,10 @@ func (m *mention) showsProduct(c *sum, operands []*value) bool {
 
 // replacedFact returns the figure of a cited fact in whose place a figure plainly stands, whatever its sentence says:
 // one with the same number in another unit, or the one that its column calls for.
-func (calc *calculator) replacedFact(m *mention, operands []*value, amongFacts bool) *value {
-	s := m.sentence
-	inColumn := !slices.ContainsFunc(operands, (*value).isPremise) && amongFacts
+func (calc *calculator) replacedFact(m *mention, amongFacts bool) *value {
 	return calc.matcher.rival(m, func(v *value) bool {
-		otherUnit := v.size == m.size && v.Unit != nil && m.Unit != nil && m.how == None &&
-			(v.kind() == m.kind() || v.kind() == "workday") && !slices.Contains(operands, v)
-		return slices.Contains(s.cited, v.fact) && v.Role == figure.Claim && (otherUnit || inColumn && v.sameUnit(m.value))
+		isCited := slices.Contains(m.sentence.cited, v.fact) && v.Role == figure.Claim
+		return isCited && (m.miscopies(v) || amongFacts && v.sameUnit(m.value))
 	})
 }
 
@@ -90,8 +96,9 @@ func (calc *calculator) statedFact(m *mention, operands []*value) *value {
 			unnamed := func(u *figure.Unit) bool { return !v.in.names(u) }
 			sameRate = !slices.ContainsFunc(withPeriods(nil, s.units()...), unnamed)
 		}
+		isAboutIt := s.shared(v.in) > 0 || len(s.cited) == 1 && s.cited[0] == v.fact && m.Hedge == v.Hedge && len(operands) == 1
 		isOperand := slices.ContainsFunc(operands, func(operand *value) bool { return operand.root() == v })
-		return sameRate && v.sameUnit(m.value) && s.shared(v.in) > 0 && (isOperand || !s.statesAny(operands))
+		return sameRate && v.sameUnit(m.value) && isAboutIt && (isOperand || !s.statesAny(operands))
 	})
 }
 

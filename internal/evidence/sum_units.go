@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -44,6 +45,10 @@ func (calc *calculator) resolve(c *sum, anyFact bool) {
 		}
 	}
 	c.readings = slices.DeleteFunc(r.read(c.expression), func(r reading) bool { return r.constant })
+	if loose, ok := r.readLoosely(); ok && (calc.loosely || c.isLoose) {
+		c.isLoose = true
+		c.readings = append(c.readings, loose)
+	}
 }
 
 // find returns what a number can stand for, the nearest first.
@@ -79,7 +84,8 @@ func (r *resolver) find(n *expression, anyFact bool) (found []use) {
 		if len(found) == most || !r.work.spend(1) || c == r.sum || len(c.readings) == 0 {
 			return
 		}
-		if near(number, sizeOf(c.value)) ||
+		isRounded := c.sentence == s && c.expression.has("/") && isCount(number) && math.Abs(number-sizeOf(c.value)) < 1
+		if near(number, sizeOf(c.value)) || isRounded ||
 			c.stated != nil && near(number, sizeOf(c.stated.number)) && c.statesItsValue() {
 			found = appendNew(found, use{number: n, result: c})
 		}
@@ -240,8 +246,12 @@ func (r *resolver) readNumber(n *expression) (readings []reading) {
 		var options []reading
 		factor := 1.0
 		if u.result != nil {
-			options = u.result.readings
-			if u.result.gives != nil {
+			switch gives := u.result.gives; {
+			case gives == nil:
+				options = slices.DeleteFunc(slices.Clone(u.result.readings), func(r reading) bool { return r.loose })
+			case u.result.reading.loose:
+				options = readingsOf(gives.value, r.periodsFor(gives.value))
+			default:
 				options = []reading{u.result.reading}
 			}
 		} else {

@@ -53,20 +53,22 @@ var (
 	// nothings say that an amount is zero.
 	nothings = phrases("free|included|includes|include|none|no|nothing|waived|免|无|不收|不另|不需|不用|含|赠|送")
 
-	thresholdEnds = phrases("至|以下|以内|及以上|及以下| or more| or less| and above| and over")
+	thresholdEnds = phrases("至|以下|以内|及以上|及以下|及以内|或更少|或更多|或以上| or more| or less| or fewer| and above| and over")
+	// readerWords make a sentence one about the reader's case, and not about the product.
+	readerWords = phrases("you|your|you'll|you'd|你|您")
 
 	totals = phrases("total|in all|altogether|comes to|come to|that is|" +
 		"that's|that makes|adds up|works out|共|合计|总计")
 	// derivations say that a figure is worked out from others.
-	derivations = phrases("total|totals|together|combined|in all|altogether|sum|both|plus|extra|additional|more|less|" +
-		"fewer|cheaper|dearer|higher|lower|longer|shorter|further|farther|larger|smaller|bigger|heavier|" +
+	derivations = phrases("total|totals|subtotal|all|together|combined|in all|altogether|sum|both|plus|extra|additional|more|less|" +
+		"fewer|cheaper|dearer|below|above|ahead|short of|higher|lower|longer|shorter|further|farther|larger|smaller|bigger|heavier|" +
 		"lighter|faster|slower|" +
 		"ratio|share|percentage|proportion|difference|gap|save|saves|saving|savings|average|mean|" +
 		"left|leaves|leaving|remaining|remains|times|twice|double|" +
 		"half|adds|add|adding|comes to|come to|works out|work out|equivalent|equals|amounts to|that is|" +
 		"that's|that makes|after|including|" +
 		"increase|increased|decrease|decreased|change|rose|fell|grew|drop|drops|loses|lose|discount|discounted|net|" +
-		"共|合计|总|加|多|少|省|差|平均|剩|余|倍|折|相当于|即|算|便宜|贵|比|增|减|降|涨|实际|净|也就是|对应")
+		"共|合计|总|加|多|少|省|差|平均|剩|余|抵|扣|就是|倍|折|相当于|即|算|便宜|贵|比|增|减|降|涨|实际|净|对应")
 )
 
 // limitPattern matches words that set a limit, and only look like those of a derivation.

@@ -118,8 +118,8 @@ var startsFigure = func() map[string]bool {
 // readWord reads a figure that starts with the word from i to end: v1.2, USD40, a month or a number in words.
 func (s scanner) readWord(i, end int) (string, int) {
 	if r, _ := s.at(end); isDigit(r) {
-		switch strings.ToUpper(s.text[i:end]) {
-		case "V", "USD", "EUR", "GBP", "CNY", "RMB":
+		isWord := func(prefix string) bool { return strings.EqualFold(prefix, s.text[i:end]) }
+		if isWord("v") || slices.ContainsFunc(currencyPrefixes, isWord) {
 			return s.number(end, false)
 		}
 		return "", 0

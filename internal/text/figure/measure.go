@@ -57,7 +57,8 @@ func Singular(word string) string {
 	return strings.TrimSuffix(word, "s")
 }
 
-var currencyPrefixes = []string{"US$", "HK$", "CA$", "AU$", "NZ$", "NT$", "C$", "A$", "S$", "$", "€", "£", "¥", "￥", "₹", "₩",
+var currencyPrefixes = []string{"US$", "HK$", "CA$", "AU$", "NZ$", "NT$", "MX$", "R$", "C$", "A$", "S$", "$", "€", "£", "¥", "￥", "₹", "₩", "฿", "₱",
+	"MYR", "RM", "IDR", "Rp", "THB", "BRL", "MXN", "ZAR", "AED", "PLN", "SEK", "NOK", "DKK", "kr",
 	"USD", "EUR", "GBP", "CNY", "RMB", "JPY", "HKD", "CAD", "AUD", "NZD", "SGD", "CHF", "INR", "人民币"}
 
 // readBefore reads the currency, the sign and the lone decimal point that may stand before a number, from an offset on.
@@ -131,6 +132,9 @@ func (s quantityReader) unitAfterNumber(q *Quantity, i int) (*Unit, int) {
 	if q.Key == "1/2" { // half an hour, 半个小时
 		return s.unit(max(i, s.match(i, "an ", "a ")))
 	}
+	if s.match(q.End, "p") == i+1 && q.Value.Cmp(big.NewRat(144, 1)) < 0 { // 38p, but not video's 720p
+		return UnitNamed("cent"), i + 1
+	}
 	u, end := s.unit(i)
 	next, _ := s.at(s.skipSpace(end))
 	switch {
@@ -138,7 +142,7 @@ func (s quantityReader) unitAfterNumber(q *Quantity, i int) (*Unit, int) {
 	case u.Measures(Multiple) && s.match(i, "x", "×") > 0 &&
 		(isDigit(next) || strings.ContainsRune("$€£¥(", next) || s.text[i-1] == ' '): // a sign of multiplication
 		return nil, 0
-	case u.Measures(Money) && isDigit(next) && unicode.Is(unicode.Sc, chars.Last(s.text[:end])): // the next price's
+	case u.Measures(Money) && isDigit(next) && (isLetter(rune(q.Text[0])) || unicode.Is(unicode.Sc, chars.Last(s.text[:end]))): // the next price's
 		return nil, 0
 	case s.match(i, "周年", "年级", "年代", "元素", "元化", "日常", "折叠", "升级", "天然") > 0:
 		return nil, 0

@@ -212,6 +212,8 @@ func (s quantityReader) isDoubtful(q *Quantity) bool {
 		return s.isDoubtfulFraction(q)
 	case q.Unit.Measures(Share):
 		return q.Key == "100%"
+	case q.Unit != nil && isCapital(q.Text) && isCapital(s.text[s.skipSpace(q.Offset+len(q.Text)):]): // a name: Ten Days
+		return true
 	case q.Unit != nil:
 		return q.Value.Cmp(one) <= 0 || q.Unit.Measures(Multiple) && isLetter(rune(q.Text[0])) ||
 			s.match(q.Offset+len(q.Text), "度", "块", "日") == q.End && q.Value.Cmp(big.NewRat(10, 1)) <= 0
@@ -220,6 +222,8 @@ func (s quantityReader) isDoubtful(q *Quantity) bool {
 	}
 	return q.Value.Cmp(big.NewRat(100, 1)) < 0
 }
+
+func isCapital(text string) bool { return text != "" && 'A' <= text[0] && text[0] <= 'Z' }
 
 // Bare reports whether q is a number with no word of what it measures or counts.
 func (q *Quantity) Bare() bool { return q.Kind == Number && q.Unit == nil && q.Noun == "" }

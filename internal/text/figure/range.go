@@ -127,7 +127,7 @@ func (s quantityReader) isRange(a, b *Quantity, link string) bool {
 		return b.End == b.Offset+len(b.Text) && b.Start == b.Offset && !b.Unit.Measures(Share) && a.Kind == b.Kind
 	case "and":
 		return s.follows(a.Start, "between", ",") > 0 || a.InWords() == b.InWords() && !s.followsName(a) &&
-			a.Kind == b.Kind && b.Start == b.Offset && !strings.ContainsAny(b.Text, "$€£¥")
+			a.Kind == b.Kind && a.Value.Cmp(b.Value) < 0 && b.Start == b.Offset && !strings.ContainsAny(b.Text, "$€£¥")
 	}
 	return !s.followsName(a) || link != "or" && s.text[a.End] != ' '
 }

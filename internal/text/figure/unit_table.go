@@ -7,7 +7,7 @@ const unitTable = `
 money
 USD 1 usd us$ us_dollar 美元 美金
 $|USD|CAD|AUD|NZD|HKD|SGD|TWD 1 $ dollar buck
-cent 1/100 cent ¢ 美分
+cent 1/100 cent ¢ pence penny 美分
 EUR 1 eur € euro 欧元 歐元
 GBP 1 gbp £ 英镑 英鎊
 CNY 1 cny rmb yuan renminbi 元 块钱 块 人民币 元人民币
@@ -22,6 +22,19 @@ TWD 1 twd nt$ 新台币
 CHF 1 chf franc
 INR 1 inr ₹ rupee
 KRW 1 krw ₩ 韩元
+MYR 1 myr RM ringgit
+IDR 1 idr Rp rupiah
+THB 1 thb ฿ baht 泰铢
+PHP 1 ₱
+BRL 1 brl r$
+MXN 1 mxn mx$
+ZAR 1 zar rand
+AED 1 aed dirham
+PLN 1 pln zł
+SEK 1 sek
+NOK 1 nok
+DKK 1 dkk
+kr|SEK|NOK|DKK 1 kr kronor kroner
 share
 % 1/100 % ％ percent per_cent pct percentage_point 个百分点 個百分點 prozent
 ‰ 1/1000 ‰
