@@ -38,8 +38,8 @@ func (x *exemptions) whyNotSupposed(m *mention) string {
 	// "For example" and "if" also bring in what is true, so they do not excuse a figure that takes a fact's place.
 	rival := x.matcher.rival(m, func(v *value) bool {
 		isCase := !isThreshold(m.Quantity, s.plain) && (!m.isMoney() || s.calculatesWith(m.value))
-		if v.threshold && isCase { // an example lies on one side of it or the other
-			return false
+		if v.threshold { // an example lies on one side of it or the other, and is no threshold itself
+			return !isCase && v.kind() == m.kind()
 		}
 		return v.sameUnit(m.value) && !s.calculatesWith(v) && (m.isMoney() || v.Per != nil && v.Per == m.Per ||
 			kind == condition && !s.calculatesWith(m.value))
@@ -81,7 +81,7 @@ func (x *exemptions) continuesExample(m *mention) bool {
 	if x.repeatsSupposed(m, calculates) {
 		before := m.textBefore()
 		pointsBack := pointersBack.lastIn(before) == len(strings.TrimRight(before, " "))
-		if calculates || inTable || pointsBack {
+		if calculates || inTable || pointsBack || readerWords.in(s.Text) && !m.isAsserted() {
 			return true
 		}
 	}
@@ -100,14 +100,34 @@ func (x *exemptions) continuesExample(m *mention) bool {
 	isOperand := slices.ContainsFunc(x.article.withFigures, func(other *sentence) bool {
 		return x.work.spend(1+len(other.sums)) && other.hasNumber(m)
 	})
+	namesCase := inTable && m.column == 0 && len(s.sums) > 0 && !isThreshold(m.Quantity, s.plain) &&
+		!slices.ContainsFunc(s.figures, func(other *mention) bool { return other != m && other.column == 0 })
+	if namesCase && rival != nil && rival.threshold { // its row works out a case on one side of a rule
+		return true
+	}
 	if rival != nil {
-		return inTable && s.hasNumber(m) || isOperand && isThreshold(m.Quantity, s.plain) && !rival.threshold
+		isCase := isOperand || x.isSupposedElsewhere(m)
+		return inTable && s.hasNumber(m) || isCase && isThreshold(m.Quantity, s.plain) && !rival.threshold
 	}
 	if s.hasNumber(m) || isOperand && (isThreshold(m.Quantity, s.plain) || m.InWords() && s.isUnderExample()) {
 		return true
 	}
+	if x.isSupposedElsewhere(m) && !m.isAsserted() {
+		return true
+	}
 	isIdle := func(c *sum) bool { return !slices.ContainsFunc(s.figures, c.claims) }
-	return readerWords.in(s.Text) && s.isUnderExample() && !slices.ContainsFunc(s.sums, isIdle)
+	hasSameUnit := func(f *fact) bool { return slices.ContainsFunc(f.values[:f.own], m.sameUnit) }
+	return readerWords.in(s.Text) && s.isUnderExample() && !slices.ContainsFunc(s.sums, isIdle) &&
+		(m.Value == nil || !slices.ContainsFunc(s.cited, hasSameUnit))
+}
+
+// isSupposedElsewhere reports whether another sentence, before or after, plainly makes an example of a figure.
+func (x *exemptions) isSupposedElsewhere(m *mention) bool {
+	return slices.ContainsFunc(x.article.withFigures, func(s *sentence) bool {
+		return x.work.spend(len(s.figures)) && slices.ContainsFunc(s.figures, func(other *mention) bool {
+			return other != m && other.size == m.size && x.matcher.holds(m, other.value) && other.example() != noExample
+		})
+	})
 }
 
 // repeatsSupposed reports whether an earlier sentence supposed a figure: one of its section, or any at all.

@@ -94,7 +94,8 @@ func (j *judge) run() {
 	j.exemptions.supposeSmallNumbers()
 	j.calculator.runSums()
 	j.eachLeftOver(func(m *mention) {
-		if m.awaits == nil || !m.misprinted && j.matcher.isGiven(m) {
+		isGivenBySum := func(other *mention) bool { return other.result != nil && other.size == m.size }
+		if m.awaits == nil || !m.misprinted && (slices.ContainsFunc(m.sentence.figures, isGivenBySum) || j.matcher.isGiven(m)) {
 			j.findOtherAccount(m)
 		}
 	})
@@ -161,13 +162,14 @@ func (j *judge) promoteDoubtful() {
 	}
 }
 
-// findInSection accounts for a figure of a heading by a fact that a sentence under it cites.
+// findInSection accounts for a figure of a heading, or of a table's header, by a fact that a sentence under it cites.
 func (j *judge) findInSection(m *mention) {
-	if m.sentence.Kind != prose.HeadingSentence || m.awaits != nil {
-		return
+	under := m.sentence.rows
+	if m.sentence.Kind == prose.HeadingSentence {
+		under = j.sentences[m.sentence.index+1:]
 	}
-	for _, s := range j.sentences[m.sentence.index+1:] {
-		if s.heading != m.sentence || !j.work.spend(1) {
+	for _, s := range under {
+		if m.awaits != nil || s.heading != m.sentence && s.header != m.sentence || !j.work.spend(1) {
 			return
 		}
 		for _, f := range s.cited {

@@ -28,9 +28,9 @@ func (mt *matcher) holds(m *mention, source *value) bool {
 		(source.Whole != nil || source.Role != figure.Claim) {
 		return false // its heading gives another unit, or it is part of a name
 	}
-	if source.Bare() && !source.InWords() && m.Unit != nil && source.fact != nil &&
+	if source.Bare() && !source.InWords() && m.Unit != nil && source.isInRow() &&
 		slices.ContainsFunc(source.fact.values[:source.fact.own], func(v *value) bool { return v.kind() == m.kind() }) {
-		return false // the fact writes out the units of this kind, so a number without one counts something else
+		return false // the row writes out the units of this kind, so a number without one counts something else
 	}
 	if m.Noun != "" && source.Noun != "" && m.Noun != source.Noun && mt.isOtherNoun(m.Noun, source) {
 		return false

@@ -34,10 +34,12 @@ func (calc *calculator) runSums() {
 			if !calc.work.spend(1) || m.misprinted {
 				return
 			}
-			if c.gives == nil {
-				if !slices.ContainsFunc(c.sentence.figures, c.claims) { // or else it was refused there
-					calc.trySum(c, m)
-				}
+			isRefused := c.gives == nil && slices.ContainsFunc(c.sentence.figures, c.claims)
+			if isRefused {
+				continue
+			}
+			if c.gives == nil || c.gives.Bare() && m.Unit != nil {
+				calc.trySum(c, m)
 				continue
 			}
 			// A heading or a summary may repeat the result.
@@ -126,7 +128,7 @@ func (calc *calculator) accountOperand(c *sum, r reading, m *mention) {
 		case u.result != nil && (m.Bare() || u.result.gives != nil && calc.matcher.holds(m, u.result.gives.value)):
 			m.how = BySum
 			m.result = u.result
-		case u.source != nil && m.Bare() && (u.offset != 0 || u.source.size != m.size): // 3 TB as 3,000
+		case u.source != nil && (m.Bare() && u.source.size != m.size || u.offset != 0): // 3 TB as 3,000, 15% off as 85%
 			m.how = BySum
 		case u.source != nil && calc.matcher.holds(m, u.source):
 			m.repeat(u.source)
@@ -166,7 +168,7 @@ func (calc *calculator) yields(c *sum, m *mention) (reading, bool) {
 	targets := readingsOf(m.value, periods)
 	for _, r := range c.readings {
 		for _, power := range powersOf(c, r, m, targets) {
-			if !c.comesTo(m, power) || !r.hasCurrencyOf(m) || r.loose && !calc.givesLoosely(c, r, m, targets) {
+			if !c.comesTo(m, power) || !calc.hasUnitOf(r, m) || r.loose && !calc.givesLoosely(c, r, m, targets) {
 				continue
 			}
 			c.refusal = calc.whyNotShown(c, r, m)
@@ -178,14 +180,21 @@ func (calc *calculator) yields(c *sum, m *mention) (reading, bool) {
 	return reading{}, false
 }
 
-// hasCurrencyOf reports whether all the money that a reading rests on is in a figure's currency. Units
-// alone cannot tell, since they treat all currencies alike.
-func (r reading) hasCurrencyOf(m *mention) bool {
+// hasUnitOf checks what following a sum's units does not. They treat all currencies alike, so all the money that a
+// reading rests on must be in the figure's. And bare operands fit any unit, so the figure's must be known otherwise.
+func (calc *calculator) hasUnitOf(r reading, m *mention) bool {
+	operands := r.figures()
+	isKnown := m.Unit == nil || m.Unit.Measures(figure.Duration) || m.Unit.Measures(figure.Share) ||
+		m.Unit.Measures(figure.Multiple) || slices.ContainsFunc(m.unitNames(), calc.cards.usesUnit) ||
+		slices.ContainsFunc(operands, func(v *value) bool { return m.Unit.Is(v.Unit) || v.fact != nil && v.in.names(m.Unit) })
+	if r.unknown && !isKnown {
+		return false
+	}
 	if !m.isMoney() {
 		return true
 	}
 	isCent := func(v *value) bool { return v.Unit.Name == "cent" }
-	money := slices.DeleteFunc(r.figures(), func(v *value) bool { return !v.isMoney() })
+	money := slices.DeleteFunc(operands, func(v *value) bool { return !v.isMoney() })
 	isOther := func(v *value) bool { return !v.Unit.Is(m.Unit) && !isCent(v) && !isCent(m.value) }
 	isExchangeRate := func(v *value) bool { return v.PerUnit.Measures(figure.Money) }
 	return !slices.ContainsFunc(money, isOther) || slices.ContainsFunc(money, isExchangeRate)

@@ -19,13 +19,18 @@ func (calc *calculator) whyNotShown(c *sum, r reading, m *mention) string {
 	derived := m.isCalledDerived() || c.expression.operator == '/' && slices.ContainsFunc(operands, s.namesDivisor)
 	// With three numbers from anywhere in an article, one can make almost any other.
 	isLong := len(c.expression.numbers()) > 2 && len(operands) > 1
-	applies := m.showsFactor(c, operands) || s.takesShare(operands)
+	applies := m.showsFactor(c, operands) || s.takesShare(operands) || s.appliesRate(c, operands)
 	borneOut := calc.isBorneOut(c, m)
 	if !borneOut && len(c.expression.numbers()) > 2 && (m.Bare() || r.unknown) {
 		return "but the article neither shows that working nor has the units to follow it by"
 	}
 	for _, v := range operands {
-		if !borneOut && !m.hasInView(v) && (isLong && !s.citesSourceOf(v) || !m.refersTo(v, operands, derived || applies)) {
+		isAtHand := m.hasInView(v) || m.refersTo(v, operands, derived || applies)
+		if isLong {
+			isAtHand = v.isPremise() || s.statesAny([]*value{v}) || m.hasAbove(v) && m.hasInView(v) ||
+				slices.Contains(s.cited, v.root().fact) && isAtHand || m.hasInView(v) && c.expression.termCount() == len(r.uses) && v.root().fact == nil && derived
+		}
+		if !borneOut && !isAtHand {
 			return fmt.Sprintf("but the sentence says nothing of its %s", v.Text)
 		}
 	}
@@ -55,7 +60,7 @@ func (m *mention) refersTo(v *value, operands []*value, derived bool) bool {
 	case v.isRateFor(m) && s.statesAny(operands) && s.follows(v): // a rate from an earlier section
 		return true
 	case v.root().fact == nil: // a result from another section
-		return like && (derived || s.statesAny(operands))
+		return like && (derived || s.statesAny(operands) || slices.ContainsFunc(operands, s.citesSourceOf))
 	}
 	return derived && s.speaksOf(v) && (like || isShare)
 }
@@ -96,7 +101,7 @@ func (calc *calculator) statedFact(m *mention, operands []*value) *value {
 			unnamed := func(u *figure.Unit) bool { return !v.in.names(u) }
 			sameRate = !slices.ContainsFunc(withPeriods(nil, s.units()...), unnamed)
 		}
-		isAboutIt := s.shared(v.in) > 0 || len(s.cited) == 1 && s.cited[0] == v.fact && m.Hedge == v.Hedge && len(operands) == 1
+		isAboutIt := s.singlesOut(v, operands) || len(s.cited) == 1 && s.cited[0] == v.fact && m.Hedge == v.Hedge && len(operands) == 1
 		isOperand := slices.ContainsFunc(operands, func(operand *value) bool { return operand.root() == v })
 		return sameRate && v.sameUnit(m.value) && isAboutIt && (isOperand || !s.statesAny(operands))
 	})
@@ -124,6 +129,29 @@ func (s *sentence) takesShare(operands []*value) bool {
 		isCited := len(s.cited) <= fewFacts && slices.Contains(s.cited, v.root().fact)
 		return v.Unit.Measures(figure.Share) && (isCited || s.previous.statesAny([]*value{v}))
 	})
+}
+
+// appliesRate reports whether a sum multiplies or divides two unlike figures that its sentence cites, as a price and
+// the count that it buys.
+func (s *sentence) appliesRate(c *sum, operands []*value) bool {
+	isUncited := func(v *value) bool { return !slices.Contains(s.cited, v.root().fact) }
+	return len(operands) == 2 && len(c.expression.numbers()) == 2 && c.expression.has("*/") && len(s.cited) <= fewFacts &&
+		!operands[0].sameUnit(operands[1]) && !slices.ContainsFunc(operands, isUncited) && operands[0].root().fact == operands[1].root().fact
+}
+
+// singlesOut reports whether the sentence names something that a figure's fact has in its own words, and that the
+// facts of the other operands lack.
+func (s *sentence) singlesOut(v *value, operands []*value) bool {
+	own := termsOf(s.Text)
+	for term := range termsOf(v.fact.Text) {
+		hasTerm := func(other *value) bool {
+			return other.root().fact != v.fact && other.root().fact != nil && other.root().in.terms()[term]
+		}
+		if own[term] && !slices.ContainsFunc(operands, hasTerm) {
+			return true
+		}
+	}
+	return false
 }
 
 // citesSourceOf reports whether the sentence cites the fact that has a figure, or the only one that it is worked out from.
@@ -201,7 +229,7 @@ func (m *mention) hasInView(v *value) bool {
 	s := m.sentence
 	root := v.root()
 	switch {
-	case v.isPremise(), s.statesAny([]*value{v}):
+	case v.isPremise(), s.statesAny([]*value{v}), slices.ContainsFunc(s.figures, func(other *mention) bool { return other != m && other.size == v.size }):
 		return true
 	case m.hasAbove(v):
 		return root.fact == nil || m.isCalledDerived()

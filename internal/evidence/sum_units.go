@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"batchwright/internal/text/figure"
 )
@@ -191,9 +190,9 @@ func (r *resolver) countsTerms(divisor, dividend *expression) bool {
 }
 
 func (r *resolver) combine(e *expression, a, b reading) (reading, bool) {
-	// A figure that is added to itself, or divided by itself, makes any whole number from nothing.
+	// A figure that is divided by itself makes any whole number from nothing.
 	if e.left.operator == 0 && e.right.operator == 0 && e.left.number.Cmp(e.right.number) == 0 &&
-		!a.constant && !b.constant && !r.isThereTwice(e) {
+		e.has("-/") && !a.constant && !b.constant && !r.isThereTwice(e) {
 		return a, false
 	}
 	// With two assumed periods, dividing a count by itself would turn a month into a year.
@@ -225,7 +224,7 @@ func (r reading) isYear() bool {
 // isThereTwice reports whether an operation has a reason to use one number on both sides: it is printed so, it is the
 // first step of a table, two figures give the number, or the sentence speaks of two things.
 func (r *resolver) isThereTwice(e *expression) bool {
-	cancels := e == r.sum.expression && e.has("-/") && r.sum.sentence.header != nil
+	cancels := e == r.sum.expression && r.sum.sentence.header != nil
 	if r.sum.printed || cancels {
 		return true
 	}
@@ -279,7 +278,7 @@ func (r *resolver) readNumber(n *expression) (readings []reading) {
 func (r *resolver) periodsFor(v *value) []*figure.Unit {
 	named := withPeriods(withPeriods(nil, v.Period), v.in.units()...)
 	// A column of monthly prices is just that, whatever else its table names. One that is "billed annually" may be too.
-	if v.fact != nil && strings.Contains(v.fact.Text, "|") && v.Period != nil && v.Period.Name != "year" {
+	if v.isInRow() && v.Period != nil && v.Period.Name != "year" {
 		return withPeriods(nil, v.Period)
 	}
 	if v.Period != nil {

@@ -173,6 +173,9 @@ func (v *value) sameUnit(other *value) bool {
 	return v.Kind == other.Kind && v.Noun == other.Noun
 }
 
+// isInRow reports whether a figure is on a fact that is a table's row.
+func (v *value) isInRow() bool { return v.fact != nil && strings.Contains(v.fact.Text, "|") }
+
 func (v *value) isMoney() bool { return v.Unit.Measures(figure.Money) }
 
 // cellsOf splits a table row.

@@ -54,6 +54,9 @@ var (
 	nothings = phrases("free|included|includes|include|none|no|nothing|waived|免|无|不收|不另|不需|不用|含|赠|送")
 
 	thresholdEnds = phrases("至|以下|以内|及以上|及以下|及以内|或更少|或更多|或以上| or more| or less| or fewer| and above| and over")
+	// assertions lead to what a product has or does.
+	assertions = phrases("is|are|has|have|includes|include|comes with|offers|gives|get|holds|allows|supports|covers|" +
+		"lasts|costs|cost|charges|takes|weighs|moves|up to|含|支持|提供|有|是|为|收|最多|上限")
 	// readerWords make a sentence one about the reader's case, and not about the product.
 	readerWords = phrases("you|your|you'll|you'd|你|您")
 
@@ -205,6 +208,12 @@ var advicePattern = sync.OnceValue(func() *regexp.Regexp {
 	const chinese = `等待|等候|稍等|静置|静候|建议|休息|浸泡|冲洗|按住|长按|保持|晾|通风|请|最好|不妨|先等|再等|^等|每隔|记得`
 	return regexp.MustCompile(lead + `(?:` + verbs + `)\b|` + chinese)
 })
+
+// isAsserted reports whether the clause before a figure says that something has it.
+func (m *mention) isAsserted() bool {
+	before := m.textBefore()
+	return assertions.in(figure.Clause(before, len(before)))
+}
 
 // isAdvice reports whether a figure stands in plain advice, such as "wait 10 minutes".
 func (m *mention) isAdvice() bool {

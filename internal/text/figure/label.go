@@ -89,7 +89,7 @@ func (s labeller) isLabel(q *Quantity) bool {
 }
 
 // isOperand reports whether q stands in a calculation, as the last number of 押金60+租金180 does.
-func (s labeller) isOperand(q *Quantity) bool {
+func (s source) isOperand(q *Quantity) bool {
 	if s.match(s.skipSpace(q.End), "+", "×", "÷", "=") > 0 {
 		return true
 	}

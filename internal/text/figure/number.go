@@ -9,6 +9,15 @@ import (
 // number reads a number or version in digits, with its magnitude and percent sign.
 func (s scanner) number(i int, money bool) (string, int) {
 	whole, end := s.digits(i)
+	// India groups by twos before the last three digits, whose comma package prose may have dropped: 1,40,000.
+	for s.follows(i, "₹", "INR", "Rs", "Rs.") > 0 && len(whole) < 30 {
+		group, next := s.digitsAfter(end, ',')
+		if len(group) != 2 && len(group) != 3 && len(group) != 5 {
+			break
+		}
+		whole += group
+		end = next
+	}
 	if len(whole) <= 3 {
 		for len(whole) < 30 {
 			group, next := s.digitsAfter(end, ',')
@@ -53,6 +62,10 @@ func (s source) magnitude(i int, money bool) (power, end int) {
 		switch v := englishValue(w); {
 		case v >= 100:
 			return len(strconv.FormatInt(v, 10)) - 1, next
+		case Singular(w) == "lakh":
+			return 5, next
+		case Singular(w) == "crore":
+			return 7, next
 		case w == "bn", w == "b" && money:
 			return 9, next
 		case j == i && w == "m" && (money || s.text[j] == 'M'):

@@ -192,7 +192,7 @@ func PowerOfTen(n int) *big.Rat {
 
 func (s quantityReader) isYear(q *Quantity) bool {
 	if len(q.Key) != 4 || q.Key < "1500" || q.Key > "2100" || !q.Value.IsInt() || q.Magnitude != one || q.Per != nil ||
-		strings.ContainsAny(q.Text, ",.千 ") {
+		strings.ContainsAny(q.Text, ",.千 ") || s.isOperand(q) {
 		return false
 	}
 	after := s.skipSpace(q.Offset + len(q.Text))
