@@ -104,7 +104,7 @@ func findFact(w *workspace.Workspace, name string) (*factcards.Card, factcards.F
 	case 1:
 		return card, matches[0], nil
 	}
-	return nil, factcards.Fact{}, fmt.Errorf("%s: the facts on lines %d and %d both have the words %q; give one line",
+	return nil, factcards.Fact{}, fmt.Errorf("%s: the facts on lines %d and %d both have the words %q; give the line of one",
 		w.CardFile(card), matches[0].Line, matches[1].Line, place)
 }
 
@@ -137,6 +137,9 @@ func (pr *printer) printTraces(traces []*report.Trace) {
 // printSentence prints a fact's source only if it is not among those shown, and adds it to them.
 func (pr *printer) printSentence(s report.Sentence, shown map[string]bool) {
 	pr.out.Line(screen.Plain, "%4d  %s", s.Line, chars.OneLine(s.Text))
+	if s.IsPlain() {
+		pr.out.Line(screen.Dim, "      · rests on no fact")
+	}
 	if s.Edited {
 		pr.out.Line(screen.Warn, "      a person's edit, which no reviewer has seen")
 	}

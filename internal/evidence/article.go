@@ -242,6 +242,19 @@ func (a *article) eachLeftOver(do func(*mention)) {
 	}
 }
 
+// hasFigure reports whether any figure passes a test, as far as the work that is left allows.
+func (a *article) hasFigure(work *workLimit, test func(*mention) bool) bool {
+	for _, s := range a.withFigures {
+		if !work.spend(len(s.figures)) {
+			return false
+		}
+		if slices.ContainsFunc(s.figures, test) {
+			return true
+		}
+	}
+	return false
+}
+
 // repeat accounts for a figure as another that it repeats is accounted for.
 func (m *mention) repeat(source *value) {
 	switch root := source.root(); {

@@ -27,8 +27,6 @@ func (j *judge) takeAccount(account Account, origins [][]int) {
 		}
 		for _, m := range s.figures {
 			m.supposed = m.supposed || supposed[m.Key] || supposed[fmt.Sprint(m.size)]
-			// No sum gives a time or a date, so one that the reviewer has worked out is part of its example.
-			m.supposed = m.supposed || m.Value == nil && len(s.sums) > 0
 			m.general = m.general || general[m.Key] || general[fmt.Sprint(m.size)]
 		}
 	}

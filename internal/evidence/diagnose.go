@@ -72,7 +72,7 @@ func (d *diagnoser) whyLeftOver(m *mention) (reason string, incomplete bool) {
 // is incomplete. The figure cannot be judged before that one.
 func (m *mention) awaitsOperand() bool {
 	c := m.awaits
-	if c == nil || c.err != nil || m.misprinted || m.sentence.isCrowded() || !c.comesTo(m, 0) {
+	if !m.hasRightSum() || m.misprinted || m.sentence.isCrowded() {
 		return false
 	}
 	return slices.ContainsFunc(m.sentence.figures, func(other *mention) bool {

@@ -51,6 +51,7 @@ var storage = sourcesOf(
 	"Measured flow at the outlet: 417 litres per minute.",
 	"A workspace holds up to 50 projects.",
 	"The service has 33,333 customers.",
+	"Setting up costs $90.",
 )
 
 func TestCheck(t *testing.T) {
@@ -61,6 +62,7 @@ func TestCheck(t *testing.T) {
 		{"Team costs $45 a month.", `"evidence":[{"s":1,"facts":[1]}]`, "$45 a month"},
 		{"Team costs €40 a month.", `"evidence":[{"s":1,"facts":[1]}]`, "€40 a month"},
 		{"Team costs $40 a year.", `"evidence":[{"s":1,"facts":[1]}]`, "$40 a year"},
+		{"Setting up costs $90 a month.", `"evidence":[{"s":1,"facts":[9]}]`, "$90 a month"},
 		{"The annual price is $40.", `"evidence":[{"s":1,"facts":[1]}]`, "$40"},
 		{"The pump moves 5417 litres per minute.", `"evidence":[{"s":1,"facts":[6]}]`, "5417 litres per minute"},
 		{"The pump moves 417 gallons per minute.", `"evidence":[{"s":1,"facts":[6]}]`, "417 gallons per minute"},

@@ -94,8 +94,7 @@ func (j *judge) run() {
 	j.exemptions.supposeSmallNumbers()
 	j.calculator.runSums()
 	j.eachLeftOver(func(m *mention) {
-		isGivenBySum := func(other *mention) bool { return other.result != nil && other.size == m.size }
-		if m.awaits == nil || !m.misprinted && (slices.ContainsFunc(m.sentence.figures, isGivenBySum) || j.matcher.isGiven(m)) {
+		if m.awaits == nil || !m.misprinted && (m.supposed && !m.isMoney() && m.hasRightSum() || j.matcher.isGiven(m)) {
 			j.findOtherAccount(m)
 		}
 	})
@@ -130,6 +129,8 @@ func (j *judge) findOtherAccount(m *mention) {
 	case m.sentence.isCrowded() || !j.work.spend(200):
 	case m.defines(), j.matcher.spellsConstant(m):
 		m.how = BySum
+	case j.exemptions.followsSupposedTime(m):
+		m.how = Supposed
 	case (m.supposed || byProgram) && j.exemptions.whyNotSupposed(m) == "":
 		m.how = Supposed
 	case (m.general || byProgram && m.isAdvice()) && j.exemptions.whyNotGeneral(m) == "":
@@ -162,14 +163,17 @@ func (j *judge) promoteDoubtful() {
 	}
 }
 
-// findInSection accounts for a figure of a heading, or of a table's header, by a fact that a sentence under it cites.
+// findInSection accounts for a figure of a description, a heading or a table's header, by a fact that a sentence under
+// it cites.
 func (j *judge) findInSection(m *mention) {
 	under := m.sentence.rows
-	if m.sentence.Kind == prose.HeadingSentence {
+	isDescription := m.sentence.Kind == prose.DescriptionSentence
+	if isDescription || m.sentence.Kind == prose.HeadingSentence {
 		under = j.sentences[m.sentence.index+1:]
 	}
 	for _, s := range under {
-		if m.awaits != nil || s.heading != m.sentence && s.header != m.sentence || !j.work.spend(1) {
+		isUnder := isDescription || s.heading == m.sentence || s.header == m.sentence
+		if m.awaits != nil || !isUnder || !j.work.spend(1) {
 			return
 		}
 		for _, f := range s.cited {

@@ -66,7 +66,7 @@ func (mt *matcher) sameRate(m *mention, source *value) bool {
 			!slices.ContainsFunc(source.fact.values, func(v *value) bool { return v.Rate() == rate })
 	}
 	// A card may say once, and not beside each price, that its prices are monthly.
-	return own == nil && source.isMoney() && source.fact != nil && slices.Contains(source.fact.card.periods, rate) &&
+	return own == nil && source.isMoney() && source.fact != nil && slices.Contains(source.fact.card.statedPeriods, rate) &&
 		len(withPeriods(nil, source.in.units()...)) == 0
 }
 
@@ -139,7 +139,7 @@ func (mt *matcher) findFact(m *mention) {
 // whose year is in the heading.
 func (f *fact) implies(m *mention) bool {
 	if m.size == 0 {
-		return nothings.in(f.Text)
+		return nothings.in(f.Text) || nothings.in(m.sentence.Text)
 	}
 	if m.Kind == figure.Date && len(m.Key) == len("2006-01-02") {
 		has := func(key string) bool {

@@ -70,7 +70,7 @@ func (s *sentence) keptSums() (texts []string) {
 			return m.how == Supposed && c.hasOperand(m.value)
 		})
 		// One that comes out may bear out its operand, even if it is of no use itself.
-		comesOut := c.err == nil && slices.ContainsFunc(s.figures, func(m *mention) bool { return m.awaits == c && c.comesTo(m, 0) })
+		comesOut := slices.ContainsFunc(s.figures, func(m *mention) bool { return m.awaits == c && m.hasRightSum() })
 		if c.err == nil && (awaited || worksExample || comesOut || c.gives != nil || c.usedByAnother) {
 			texts = appendNew(texts, c.String())
 		}

@@ -68,7 +68,7 @@ func TestAccountsAreReadTolerantly(t *testing.T) {
 			t.Errorf("%s was read", bad)
 		}
 	}
-	for _, claim := range []Claim{{S: 0}, {S: 2}, {S: 1, Facts: []int{0}}, {S: 1, Facts: []int{9}}} {
+	for _, claim := range []Claim{{S: 0}, {S: 2}, {S: 1, Facts: []int{0}}, {S: 1, Facts: []int{10}}} {
 		if Check(storage, "One.", "One. Two.", Account{Evidence: Claims{claim}}, nil).Malformed == nil {
 			t.Errorf("%+v is not malformed", claim)
 		}

@@ -131,7 +131,9 @@ type card struct {
 	byKind  map[string][]*value  // by value.kind
 	uses    map[string]bool      // the units and nouns of the figures, but not what they are per
 	periods []*figure.Unit       // the units of time that it names anywhere
-	hash    uint64               // of the facts, whatever their order
+	// statedPeriods are those that it names with no figure beside them, as in "All prices are monthly".
+	statedPeriods []*figure.Unit
+	hash          uint64 // of the facts, whatever their order
 }
 
 // A fact is a parsed Fact.
@@ -156,6 +158,9 @@ func readCard(list []Fact, comma bool) *card {
 		c.byID[f.ID] = f
 		c.hash += hashOf(chars.OneLine(f.text))
 		c.periods = withPeriods(c.periods, f.units()...)
+		if !slices.ContainsFunc(f.values[:f.own], func(v *value) bool { return v.Role == figure.Claim }) {
+			c.statedPeriods = withPeriods(c.statedPeriods, f.units()...)
+		}
 		for i, v := range f.values {
 			c.bySize[v.size] = append(c.bySize[v.size], v)
 			if v.Kind == figure.Date { // its year and its day may be given alone

@@ -161,3 +161,8 @@ func (c *sum) statesItsValue() bool {
 	off := new(big.Rat).Sub(new(big.Rat).Abs(c.value), c.stated.number)
 	return sizeOf(off) <= sizeOf(c.stated.step)/2 && sizeOf(off) <= sizeOf(c.value)/20
 }
+
+// hasRightSum reports whether the sum that claims a figure does come to it, whatever its operands rest on.
+func (m *mention) hasRightSum() bool {
+	return m.awaits != nil && m.awaits.err == nil && m.awaits.comesTo(m, 0)
+}

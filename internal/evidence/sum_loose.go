@@ -24,14 +24,16 @@ func (r *resolver) readLoosely() (reading, bool) {
 	s := r.sum.sentence
 	numbers := r.sum.expression.numbers()
 	onlyCounts := !slices.ContainsFunc(numbers, func(n *expression) bool { return !isCount(sizeOf(n.number)) })
+	dimensions := appendNew(slices.Clone(r.dimensions), figure.Duration)
 	for _, n := range numbers {
 		size := sizeOf(n.number)
-		counts := isCount(size) && (onlyCounts || !r.sum.expression.hasTerm(n))
-		isConstant := len(constantReadings(size, append(r.dimensions, figure.Duration), nil)) > 0 && !r.sum.expression.hasTerm(n)
+		isFactor := !r.sum.expression.hasTerm(n)
+		counts := isCount(size) && (onlyCounts || isFactor)
+		isConstant := isFactor && len(constantReadings(size, dimensions, nil)) > 0
 		sources := r.sources[n]
 		isNear := func(u use) bool {
 			return u.result != nil && u.result.sentence == s ||
-				u.source != nil && (s.citesSourceOf(u.source) || s.statesAny([]*value{u.source}))
+				u.source != nil && (s.citesSourceOf(u.source) || s.statesAny(u.source))
 		}
 		switch at := slices.IndexFunc(sources, isNear); {
 		case at >= 0:
@@ -56,7 +58,7 @@ func (calc *calculator) givesLoosely(c *sum, r reading, m *mention, targets []re
 	// The units can be followed after all, and lead to months where the figure has years.
 	hasOtherScale := func(strict reading) bool {
 		return !strict.unknown && slices.ContainsFunc(targets, func(t reading) bool {
-			return t.exponents == strict.exponents && !near(t.scale, strict.scale)
+			return t.exponents == strict.exponents && !near(t.scale, strict.scale) && t.assumed == nil && strict.assumed == nil
 		})
 	}
 	if (m.Per != nil || m.Unit != nil && !m.isMoney()) && slices.ContainsFunc(c.readings, hasOtherScale) {
@@ -71,6 +73,8 @@ func (calc *calculator) givesLoosely(c *sum, r reading, m *mention, targets []re
 		return m.Kind == figure.Number
 	case m.Unit.Measures(figure.Share), m.Unit.Measures(figure.Multiple):
 		return c.expression.has("/")
+	case c.printed && (m.Unit.Measures("area") || m.Unit.Measures("volume")):
+		hasUnit = func(v *value) bool { return v.Unit.Measures("length") || m.Unit.Is(v.Unit) }
 	}
 	return slices.ContainsFunc(operands, hasUnit)
 }
@@ -80,27 +84,28 @@ func (c *sum) isSimpleStep(r reading, m *mention) bool {
 	if len(r.uses) != 2 || r.count() != 2 || m.isMoney() {
 		return false
 	}
-	return c.expression.operator == '-' || c.expression.operator == '/' && (m.Unit == nil || m.Unit.Measures(figure.Duration))
+	return c.expression.has("-/")
 }
 
 // isBorneOut reports whether the article has a figure for a reason of its own: it says it twice, or works on with it.
 // A slip of the pen does neither.
 func (calc *calculator) isBorneOut(c *sum, m *mention) bool {
-	return calc.worksOnWith(c, m) || slices.ContainsFunc(calc.article.withFigures, func(s *sentence) bool {
-		return s != m.sentence && calc.work.spend(len(s.figures)) && slices.ContainsFunc(s.figures, func(other *mention) bool {
-			return other.size == m.size && other.Role == figure.Claim && other.how != OnFact &&
-				(other.Bare() || m.Bare() || other.sameUnit(m.value) && other.Per == m.Per)
-		})
-	})
+	saysItAgain := func(other *mention) bool {
+		isAlike := other.Bare() || m.Bare() || other.sameUnit(m.value) && other.Per == m.Per
+		isResult := other.how == None || other.how == BySum && (other.result != nil || other.origin != nil)
+		return other.sentence != m.sentence && other.size == m.size && other.Role == figure.Claim && isResult && isAlike
+	}
+	return calc.worksOnWith(c, m) || calc.article.hasFigure(calc.work, saysItAgain)
 }
 
-// worksOnWith reports whether a figure is an operand of a sum, other than c, that comes to another of the article's.
+// worksOnWith reports whether a figure is an operand of a later sum than c, which comes to another of the article's.
 func (calc *calculator) worksOnWith(c *sum, m *mention) bool {
-	return slices.ContainsFunc(calc.article.withFigures, func(s *sentence) bool {
-		return s.index >= m.sentence.index && calc.work.spend(len(s.sums)) && slices.ContainsFunc(s.sums, func(next *sum) bool {
-			return next != c && next.hasNumber(m) && slices.ContainsFunc(s.figures, func(result *mention) bool {
-				return result.Value != nil && result.size != m.size && calc.work.spend(1) && next.comesTo(result, 0)
-			})
+	return calc.article.hasFigure(calc.work, func(result *mention) bool {
+		if result.sentence.index < m.sentence.index || result.Value == nil || result.size == m.size {
+			return false
+		}
+		return slices.ContainsFunc(result.sentence.sums, func(next *sum) bool {
+			return calc.work.spend(1) && next != c && next.hasNumber(m) && next.comesTo(result, 0)
 		})
 	})
 }

@@ -140,16 +140,6 @@ func (calc *calculator) accountOperand(c *sum, r reading, m *mention) {
 	}
 }
 
-// markSumsUsed marks the sums whose results a reading uses.
-func (r reading) markSumsUsed() {
-	for _, u := range r.uses {
-		if u.result != nil && !u.result.usedByAnother && len(u.result.readings) > 0 {
-			u.result.usedByAnother = true
-			u.result.readings[0].markSumsUsed()
-		}
-	}
-}
-
 // yields reports whether a resolved sum gives a figure, in value and in unit, and by which reading.
 func (calc *calculator) yields(c *sum, m *mention) (reading, bool) {
 	if m.Value == nil || !calc.work.spend(len(c.readings)) {

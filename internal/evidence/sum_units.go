@@ -190,9 +190,9 @@ func (r *resolver) countsTerms(divisor, dividend *expression) bool {
 }
 
 func (r *resolver) combine(e *expression, a, b reading) (reading, bool) {
-	// A figure that is divided by itself makes any whole number from nothing.
+	// A figure that is added to itself, or divided by itself, makes any whole number from nothing.
 	if e.left.operator == 0 && e.right.operator == 0 && e.left.number.Cmp(e.right.number) == 0 &&
-		e.has("-/") && !a.constant && !b.constant && !r.isThereTwice(e) {
+		e.operator != '*' && !a.constant && !b.constant && !r.isThereTwice(e) {
 		return a, false
 	}
 	// With two assumed periods, dividing a count by itself would turn a month into a year.
@@ -224,17 +224,24 @@ func (r reading) isYear() bool {
 // isThereTwice reports whether an operation has a reason to use one number on both sides: it is printed so, it is the
 // first step of a table, two figures give the number, or the sentence speaks of two things.
 func (r *resolver) isThereTwice(e *expression) bool {
-	cancels := e == r.sum.expression && r.sum.sentence.header != nil
-	if r.sum.printed || cancels {
-		return true
-	}
+	s := r.sum.sentence
+	cancels := e == r.sum.expression && e.has("-/") && s.header != nil
 	var roots []*value
 	for _, u := range r.sources[e.left] {
 		if u.source != nil {
 			roots = appendNew(roots, u.source.root())
 		}
 	}
-	return len(roots) > 1 || slices.ContainsFunc(r.sum.sentence.figures, func(m *mention) bool { return m.size == 2 })
+	mentions := 0
+	isSecondMention := func(m *mention) bool {
+		if m.Value != nil && m.Equals(e.left.number) {
+			mentions++
+		}
+		return mentions == 2
+	}
+	return r.sum.printed || cancels || len(roots) > 1 ||
+		slices.ContainsFunc(s.figures, func(m *mention) bool { return m.size == 2 }) ||
+		e.operator == '+' && r.article.hasFigure(r.work, isSecondMention)
 }
 
 func (r *resolver) readNumber(n *expression) (readings []reading) {

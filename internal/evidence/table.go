@@ -66,17 +66,22 @@ func (m *mention) otherCells() iter.Seq[*mention] {
 		}
 		at := s.index - s.header.index - 1
 		for _, row := range s.header.rows[max(at-reach, 0):min(at+reach, len(s.header.rows))] {
-			if row != s && !row.isCrowded() && slices.ContainsFunc(row.figures, func(other *mention) bool { return !yield(other) }) {
-				return
+			if row == s || row.isCrowded() {
+				continue
+			}
+			for _, other := range row.figures {
+				if !yield(other) {
+					return
+				}
 			}
 		}
 	}
 }
 
-// hasAbove reports whether another row has a figure in m's column.
-func (m *mention) hasAbove(v *value) bool {
+// sharesColumnWith reports whether another row has a figure's number in m's column.
+func (m *mention) sharesColumnWith(v *value) bool {
 	for other := range m.otherCells() {
-		if other.column == m.column && other.root() == v.root() {
+		if other.column == m.column && other.size == v.size {
 			return true
 		}
 	}
@@ -114,7 +119,8 @@ func (m *mention) standsAmongFacts() bool {
 			return other.how != OnFact || other.awaits != nil
 		})
 	}
-	return allOnFacts(column) || len(row) > 1 && allOnFacts(row) && !slices.ContainsFunc(column, func(other *mention) bool { return other.awaits != nil })
+	isWorkedOut := func(other *mention) bool { return other.awaits != nil }
+	return allOnFacts(column) || len(row) > 1 && allOnFacts(row) && !slices.ContainsFunc(column, isWorkedOut)
 }
 
 // isCalledDerived reports whether a figure's sentence says that it is worked out. In a row, that is up to its own

@@ -51,7 +51,7 @@ var (
 	pointersBack  = phrases("those|these|that|the same|your|这|那|该|上述|同样")
 
 	// nothings say that an amount is zero.
-	nothings = phrases("free|included|includes|include|none|no|nothing|waived|免|无|不收|不另|不需|不用|含|赠|送")
+	nothings = phrases("free|included|includes|include|none|no|nothing|waived|免|无|不|含|赠|送")
 
 	thresholdEnds = phrases("至|以下|以内|及以上|及以下|及以内|或更少|或更多|或以上| or more| or less| or fewer| and above| and over")
 	// assertions lead to what a product has or does.
@@ -63,8 +63,9 @@ var (
 	totals = phrases("total|in all|altogether|comes to|come to|that is|" +
 		"that's|that makes|adds up|works out|共|合计|总计")
 	// derivations say that a figure is worked out from others.
-	derivations = phrases("total|totals|subtotal|all|together|combined|in all|altogether|sum|both|plus|extra|additional|more|less|" +
-		"fewer|cheaper|dearer|below|above|ahead|short of|higher|lower|longer|shorter|further|farther|larger|smaller|bigger|heavier|" +
+	derivations = phrases("total|totals|subtotal|all|whole|together|combined|altogether|sum|both|plus|extra|" +
+		"additional|more|less|below|above|ahead|short of|" +
+		"fewer|cheaper|dearer|higher|lower|longer|shorter|further|farther|larger|smaller|bigger|heavier|" +
 		"lighter|faster|slower|" +
 		"ratio|share|percentage|proportion|difference|gap|save|saves|saving|savings|average|mean|" +
 		"left|leaves|leaving|remaining|remains|times|twice|double|" +

@@ -13,12 +13,11 @@ import (
 
 // A Trace tells what each sentence of one text rests on.
 type Trace struct {
-	Slug   string `json:"slug"`
-	Name   string `json:"name"`
-	File   string `json:"file"` // the article, or else the draft
-	Source Tracer `json:"traced_by"`
-	Stale  string `json:"stale,omitempty"` // what has changed since, so that some facts may be missing here
-	// Sentences are those that rest on a fact or hold a figure.
+	Slug      string     `json:"slug"`
+	Name      string     `json:"name"`
+	File      string     `json:"file"` // the article, or else the draft
+	Source    Tracer     `json:"traced_by"`
+	Stale     string     `json:"stale,omitempty"` // what has changed since, so that some facts may be missing here
 	Sentences []Sentence `json:"sentences"`
 }
 
@@ -67,6 +66,9 @@ type Figure struct {
 
 	Span prose.Span `json:"-"`
 }
+
+// IsPlain reports whether there is nothing to tell of a sentence: it has no figure, cites no fact and is no edit.
+func (s Sentence) IsPlain() bool { return !s.Edited && len(s.Facts)+len(s.Figures)+len(s.Sums) == 0 }
 
 // TraceOf explains the topic's article or, if it has none, its draft. It returns nil for a topic with neither.
 func TraceOf(w *workspace.Workspace, t *workspace.Topic) (*Trace, error) {
@@ -147,9 +149,7 @@ func traceOf(w *workspace.Workspace, t *workspace.Topic, ofArticle bool, before 
 			sentence.Source = strings.Clone(written) // or the trace would keep the whole article in memory
 		}
 		sentence.Edited = before != "" && !unedited[s.Text]
-		if sentence.Edited || len(s.Facts)+len(s.Figures)+len(s.Sums) > 0 {
-			trace.Sentences = append(trace.Sentences, sentence)
-		}
+		trace.Sentences = append(trace.Sentences, sentence)
 	}
 	return trace, nil
 }

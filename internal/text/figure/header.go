@@ -85,7 +85,7 @@ func (h Header) Under(q Quantity) Quantity {
 		q.Value = new(big.Rat).Mul(q.Value, h.Magnitude)
 		q.Step = new(big.Rat).Mul(q.Step, h.Magnitude)
 	}
-	if q.Bare() {
+	if q.Bare() && !q.operand {
 		q.Unit = h.Unit
 		if h.Unit == nil {
 			q.Noun = h.Noun

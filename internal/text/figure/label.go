@@ -67,7 +67,7 @@ func (s labeller) isLabel(q *Quantity) bool {
 		return true
 	case s.isNumbering(q), s.isAddress(q), s.isInName(q):
 		return true
-	case q.Magnitude != one || q.Per != nil || q.Hedge != Exact, s.isOperand(q):
+	case q.Magnitude != one || q.Per != nil || q.Hedge != Exact, q.operand:
 		return false
 	}
 	word, _ := s.wordBefore(q.Start)

@@ -37,7 +37,7 @@ var irregularPlurals = map[string]string{"people": "person", "children": "child"
 	"staff": "staff", "teeth": "tooth"}
 
 // measureWords follow a Chinese number that counts something.
-const measureWords = "个個位名台臺件次人家条條张張份套种種款项項只笔筆期页頁字层層辆輛部本篇片颗粒瓶杯包箱盒间座所门节档核路席户组批轮遍"
+const measureWords = "个個位名台臺件次人家条條张張份套种種款项項只笔筆期页頁字层層辆輛部本篇片颗粒瓶杯包箱盒间座所门节档核路席户组批轮遍桌袋桶单"
 
 // IsFunctionWord reports whether an English word in lower case only serves the grammar.
 func IsFunctionWord(word string) bool { return functionWords[word] }

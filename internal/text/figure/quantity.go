@@ -24,6 +24,7 @@ type Quantity struct {
 	PerUnit *Unit  // any other unit that it is per: $0.02 per GB
 	Period  *Unit  // a time that the clause names and the figure may be per: the monthly price is $40
 	Hedge   Hedge
+	operand bool      // it stands in a calculation, so what a header or a label says is about the result
 	Whole   *Quantity // the total of which this is a part: 90 minutes for either half of "1 hour 30 minutes"
 }
 
@@ -123,6 +124,7 @@ func (s quantityReader) quantity(f Figure, from int) Quantity {
 	s.readAfter(&q)
 	s.readHedge(&q, from)
 	s.readPeriod(&q)
+	q.operand = s.isOperand(&q)
 	if s.isYear(&q) {
 		q.Kind = Year
 		q.Unit = nil
@@ -192,7 +194,7 @@ func PowerOfTen(n int) *big.Rat {
 
 func (s quantityReader) isYear(q *Quantity) bool {
 	if len(q.Key) != 4 || q.Key < "1500" || q.Key > "2100" || !q.Value.IsInt() || q.Magnitude != one || q.Per != nil ||
-		strings.ContainsAny(q.Text, ",.千 ") || s.isOperand(q) {
+		strings.ContainsAny(q.Text, ",.千 ") || q.operand {
 		return false
 	}
 	after := s.skipSpace(q.Offset + len(q.Text))

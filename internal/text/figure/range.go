@@ -124,7 +124,7 @@ func (s quantityReader) isRange(a, b *Quantity, link string) bool {
 	case "/": // 8/12 GB
 		return b.Unit.Measures("data") && s.text[a.End] == '/'
 	case ",": // 5, 10 or 20 GB
-		return b.End == b.Offset+len(b.Text) && b.Start == b.Offset && !b.Unit.Measures(Share) && a.Kind == b.Kind
+		return !s.followsName(a) && b.End == b.Offset+len(b.Text) && b.Start == b.Offset && !b.Unit.Measures(Share) && a.Kind == b.Kind
 	case "and":
 		return s.follows(a.Start, "between", ",") > 0 || a.InWords() == b.InWords() && !s.followsName(a) &&
 			a.Kind == b.Kind && a.Value.Cmp(b.Value) < 0 && b.Start == b.Offset && !strings.ContainsAny(b.Text, "$€£¥")

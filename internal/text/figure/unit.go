@@ -35,7 +35,7 @@ type Unit struct {
 }
 
 // longestUnit is the most bytes in a spelling of a unit.
-const longestUnit = len("degrees fahrenheit")
+const longestUnit = len("square centimetres")
 
 type unitIndex struct {
 	byName      map[string]*Unit

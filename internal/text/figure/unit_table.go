@@ -89,6 +89,8 @@ knot/h 1852 knot
 area
 m2 1 m² m2 ㎡ sqm sq_m square_metre square_meter 平方米 平米
 km2 1e6 km² km2 square_kilometre square_kilometer 平方公里
+in2 0.00064516 in² sq_in square_inch square_inches 平方英寸
+cm2 1e-4 cm² cm2 square_centimetre square_centimeter 平方厘米
 ft2 0.09290304 ft² sq_ft square_foot square_feet 平方英尺
 hectare 1e4 hectare 公顷
 acre 4046.8564224 acre 英亩

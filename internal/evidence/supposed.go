@@ -56,7 +56,7 @@ func (m *mention) misstates(v *value) bool {
 	s := m.sentence
 	isOtherPrice := m.isMoney() && m.PerUnit != nil && v.sameUnit(m.value) && !s.calculatesWith(m.value) &&
 		!s.calculatesWith(v)
-	return slices.Contains(s.cited, v.fact) && (m.miscopies(v) || isOtherPrice)
+	return s.cites(v) && (m.miscopies(v) || isOtherPrice)
 }
 
 // readsAsResult reports whether an amount of money is what an example comes to, and not what it starts from: it follows
@@ -78,14 +78,12 @@ func (x *exemptions) continuesExample(m *mention) bool {
 	s := m.sentence
 	inTable := s.Kind == prose.RowSentence
 	calculates := s.calculatesWith(m.value)
-	if x.repeatsSupposed(m, calculates) {
-		before := m.textBefore()
-		pointsBack := pointersBack.lastIn(before) == len(strings.TrimRight(before, " "))
-		if calculates || inTable || pointsBack || readerWords.in(s.Text) && !m.isAsserted() {
-			return true
-		}
-	}
+	before := m.textBefore()
+	pointsBack := pointersBack.lastIn(before) == len(strings.TrimRight(before, " "))
+	tellsReader := readerWords.in(s.Text) && !m.isAsserted()
 	switch {
+	case (calculates || inTable || pointsBack || tellsReader) && x.repeatsSupposed(m, calculates):
+		return true
 	case m.isMoney():
 		return inTable && m.size == 0
 	case calculates && s.isUnderExample():
@@ -93,41 +91,73 @@ func (x *exemptions) continuesExample(m *mention) bool {
 	case m.Unit.Measures(figure.Share):
 		return false
 	}
-	// What is left tells the reader's case, unless it stands where a fact's figure would.
 	rival := x.matcher.rival(m, func(v *value) bool {
 		return v.kind() == m.kind() && v.Role == figure.Claim && v.Noun == m.Noun
 	})
-	isOperand := slices.ContainsFunc(x.article.withFigures, func(other *sentence) bool {
-		return x.work.spend(1+len(other.sums)) && other.hasNumber(m)
-	})
-	namesCase := inTable && m.column == 0 && len(s.sums) > 0 && !isThreshold(m.Quantity, s.plain) &&
-		!slices.ContainsFunc(s.figures, func(other *mention) bool { return other != m && other.column == 0 })
-	if namesCase && rival != nil && rival.threshold { // its row works out a case on one side of a rule
-		return true
-	}
 	if rival != nil {
-		isCase := isOperand || x.isSupposedElsewhere(m)
-		return inTable && s.hasNumber(m) || isCase && isThreshold(m.Quantity, s.plain) && !rival.threshold
+		return x.isCaseBeside(rival, m)
 	}
-	if s.hasNumber(m) || isOperand && (isThreshold(m.Quantity, s.plain) || m.InWords() && s.isUnderExample()) {
-		return true
-	}
-	if x.isSupposedElsewhere(m) && !m.isAsserted() {
-		return true
-	}
-	isIdle := func(c *sum) bool { return !slices.ContainsFunc(s.figures, c.claims) }
-	hasSameUnit := func(f *fact) bool { return slices.ContainsFunc(f.values[:f.own], m.sameUnit) }
-	return readerWords.in(s.Text) && s.isUnderExample() && !slices.ContainsFunc(s.sums, isIdle) &&
-		(m.Value == nil || !slices.ContainsFunc(s.cited, hasSameUnit))
+	return x.isCase(m)
 }
 
-// isSupposedElsewhere reports whether another sentence, before or after, plainly makes an example of a figure.
-func (x *exemptions) isSupposedElsewhere(m *mention) bool {
+// isCase reports whether a figure that is like no fact's belongs to a case that the article works through.
+func (x *exemptions) isCase(m *mention) bool {
+	s := m.sentence
+	switch {
+	case s.hasNumber(m), x.isSupposedElsewhere(m):
+		return true
+	case x.isOperand(m) && (isThreshold(m.Quantity, s.plain) || m.InWords() && s.isUnderExample()):
+		return true
+	case s.byProgram || m.Per != nil || m.isAsserted():
+		return false
+	}
+	// The sentence tells the reader what follows in their case, and has nothing else that the figure could stand for.
+	givesNothing := func(c *sum) bool { return !slices.ContainsFunc(s.figures, c.claims) }
+	hasItsUnit := func(f *fact) bool { return slices.ContainsFunc(f.values[:f.own], m.sameUnit) }
+	return readerWords.in(s.Text) && s.isUnderExample() && !slices.ContainsFunc(s.sums, givesNothing) &&
+		!slices.ContainsFunc(s.cited, hasItsUnit)
+}
+
+// isCaseBeside reports whether a figure belongs to a case, although it could be taken for a fact's.
+func (x *exemptions) isCaseBeside(rival *value, m *mention) bool {
+	s := m.sentence
+	inTable := s.Kind == prose.RowSentence
+	isBound := isThreshold(m.Quantity, s.plain)
+	if inTable && s.hasNumber(m) {
+		return true
+	}
+	if rival.threshold { // a row may work out a case on one side of the rule, which its first cell names
+		sharesCell := func(other *mention) bool { return other != m && other.column == 0 }
+		return inTable && m.column == 0 && len(s.sums) > 0 && !isBound && !slices.ContainsFunc(s.figures, sharesCell)
+	}
+	isCounted := m.Per == nil && (m.Unit == nil || m.Unit.Measures(figure.Duration))
+	return isCounted && x.isSupposedElsewhere(m) || isBound && x.isOperand(m)
+}
+
+// isOperand reports whether any sum of the article has a figure's number.
+func (x *exemptions) isOperand(m *mention) bool {
 	return slices.ContainsFunc(x.article.withFigures, func(s *sentence) bool {
-		return x.work.spend(len(s.figures)) && slices.ContainsFunc(s.figures, func(other *mention) bool {
-			return other != m && other.size == m.size && x.matcher.holds(m, other.value) && other.example() != noExample
-		})
+		return x.work.spend(1+len(s.sums)) && s.hasNumber(m)
 	})
+}
+
+// isSupposedElsewhere reports whether another sentence, before or after, makes an example of a figure that its own
+// sentence does not assert.
+func (x *exemptions) isSupposedElsewhere(m *mention) bool {
+	return !m.isAsserted() && x.article.hasFigure(x.work, func(other *mention) bool {
+		return other != m && other.size == m.size && x.matcher.holds(m, other.value) &&
+			(other.how == Supposed || other.example() != noExample)
+	})
+}
+
+// followsSupposedTime reports whether a reviewer has worked out a time of day or a date from one that an example
+// starts with. No sum can give such a figure.
+func (x *exemptions) followsSupposedTime(m *mention) bool {
+	isWorkedOut := m.Value == nil && (len(m.sentence.sums) > 0 || m.supposed)
+	isStart := func(other *mention) bool {
+		return other.sentence.index <= m.sentence.index && other.Kind == m.Kind && other.how != None && other.isPremise()
+	}
+	return isWorkedOut && x.matcher.rival(m, m.sameUnit) == nil && x.article.hasFigure(x.work, isStart)
 }
 
 // repeatsSupposed reports whether an earlier sentence supposed a figure: one of its section, or any at all.
@@ -143,51 +173,6 @@ func (x *exemptions) repeatsSupposed(m *mention, anywhere bool) bool {
 		}
 	}
 	return false
-}
-
-// whyNotGeneral returns "" if a figure may be called general.
-func (x *exemptions) whyNotGeneral(m *mention) string {
-	if m.isMoney() {
-		return "is called general, but is money"
-	}
-	if slices.ContainsFunc(m.unitNames(), x.cards.usesUnit) {
-		return "is called general, but is in a unit that the cards use"
-	}
-	advice := m.isAdvice()
-	rival := x.matcher.rival(m, func(v *value) bool {
-		if m.Value != nil && v.size == m.size || m.Bare() && v.Kind == figure.Year && len(m.Key) == len(v.Key) {
-			return true
-		}
-		return !advice && v.kind() == m.kind() && v.Role == figure.Claim &&
-			(m.kind() != "count" || m.Bare() || v.Bare() || m.Noun == "个")
-	})
-	for _, other := range m.sentence.figures { // 85 km (60 miles)
-		if other.how == OnFact && other.origin != nil && m.Unit != nil && !advice && other.kind() == m.kind() &&
-			rival == nil {
-			rival = other.root()
-		}
-	}
-	s := m.sentence
-	if rival == nil && !advice && len(s.cited) > 0 { // it may stand for any figure that the sentence should have had
-		rival = x.matcher.rival(m, func(v *value) bool {
-			return v.Role == figure.Claim && slices.Contains(s.cited, v.fact) && !s.calculatesWith(v) && !m.InWords()
-		})
-	}
-	if !advice && (len(s.sums) > 0 && !s.calculatesWith(m.value) || m.Unit.Measures(figure.Share) && len(s.cited) > 0 && s.derives()) {
-		return "is called general, but reads as worked out from the facts"
-	}
-	// A number of three digits or more that a card also has is no coincidence.
-	if rival == nil && len(strings.Trim(m.Key, "0.%")) > 2 && m.Kind == figure.Number && !m.isConstant() {
-		for _, c := range x.cards {
-			if len(c.bySize[m.size]) > 0 {
-				rival = c.bySize[m.size][0]
-			}
-		}
-	}
-	if rival != nil {
-		return "is called general, but takes the place of " + quote(rival)
-	}
-	return ""
 }
 
 // supposeSmallNumbers lets sums use the small numbers in words that an example assumes, which need no account
