@@ -115,7 +115,8 @@ func (d *diagnoser) mayBeWorkedOut(m *mention) bool {
 	}
 	var numbers []float64
 	for _, v := range operands {
-		if v.size > 0 && v.size != 1 && v.size != m.size && v.Kind == figure.Number && v.Role != figure.Label && len(numbers) < most {
+		isOfUse := v.size > 0 && v.size != 1 && v.size != m.size
+		if isOfUse && v.Kind == figure.Number && v.Role != figure.Label && len(numbers) < most {
 			numbers = appendNew(numbers, v.size)
 		}
 	}

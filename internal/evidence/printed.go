@@ -124,7 +124,8 @@ func (d side) isDoubtful() bool {
 	return slices.ContainsFunc(d.links[1:], func(l link) bool { return l.doubtful })
 }
 
-// addWithoutResult adds a calculation whose result stands elsewhere in its sentence, as in "It costs $9 more that month ($10 − $1)".
+// addWithoutResult adds a calculation whose result stands elsewhere in its sentence, as in
+// "It costs $9 more that month ($10 − $1)".
 func (d side) addWithoutResult(s *sentence) {
 	c := newSum(s, d.spell(func(m *mention) *big.Rat { return m.Value }))
 	c.printed = true

@@ -146,7 +146,8 @@ func (calc *calculator) yields(c *sum, m *mention) (reading, bool) {
 		return reading{}, false
 	}
 	periods := withPeriods(nil, m.sentence.units()...)
-	if c.printed || len(periods) == 0 && m.isMoney() && totals.in(m.sentence.text) { // "that comes to $480" leaves the year unsaid
+	// "That comes to $480" leaves the year unsaid.
+	if c.printed || len(periods) == 0 && m.isMoney() && totals.in(m.sentence.text) {
 		periods = withPeriods(periods, figure.UnitNamed("year"))
 	}
 	if m.Period == nil {

@@ -89,6 +89,7 @@ func TraceOfDraft(w *workspace.Workspace, t *workspace.Topic) (*Trace, error) {
 }
 
 // TraceForRuling explains the text that a person would rule on: the draft that waits, or else the article.
+// It leaves out the sentences of which there is nothing to tell.
 func TraceForRuling(w *workspace.Workspace, t *workspace.Topic) (*Trace, error) {
 	unedited := topic.NoText
 	if t.AwaitsPublishing() && t.Draft.ByHand && !t.Draft.Passed {
@@ -100,7 +101,11 @@ func TraceForRuling(w *workspace.Workspace, t *workspace.Topic) (*Trace, error) 
 	if err != nil {
 		return nil, err
 	}
-	return traceOf(w, t, t.Published != nil && t.OnDisk() && !t.AwaitsPublishing(), before)
+	trace, err := traceOf(w, t, t.Published != nil && t.OnDisk() && !t.AwaitsPublishing(), before)
+	if trace != nil {
+		trace.Sentences = slices.DeleteFunc(trace.Sentences, Sentence.IsPlain)
+	}
+	return trace, err
 }
 
 // traceOf explains the article or the draft. Before is that text without a person's edits, or "".

@@ -96,6 +96,9 @@ func annotate(root *html.Node, prefix string, sentences []report.Sentence, notes
 	}
 	var marks []mark
 	for _, sentence := range sentences {
+		if sentence.IsPlain() {
+			continue
+		}
 		end, found := index.endOf(sentence.Text)
 		sup := markup.Element("sup")
 		markup.SetAttribute(sup, "class", addedClass)
