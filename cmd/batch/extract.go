@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"batchwright/internal/sources"
+	"batchwright/internal/text/chars"
 	"batchwright/internal/text/words"
 	"batchwright/internal/topic/history"
 	"batchwright/internal/ui/screen"
@@ -117,7 +118,7 @@ func printFacts(pr *printer, title, sign string, style screen.Style, facts []sou
 		if f.Was != "" {
 			pr.out.Line(screen.Warn, "    in place of: %s", f.Was)
 		}
-		pr.out.Line(screen.Dim, "    %s", quotedAt(f.Quote, f.Place))
+		pr.out.Line(screen.Dim, "    %s", quotedAt(chars.OneLine(f.Quote), f.Place))
 		if f.Why != "" {
 			pr.out.Line(screen.Warn, "    %s", f.Why)
 		}

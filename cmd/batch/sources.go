@@ -113,6 +113,11 @@ func printNextForSources(pr *printer, r *sources.Report) {
 	case len(r.Changed) > 0:
 		pr.out.Line(screen.Bold, "Next: `batch extract %s --card %s` proposes the corrections",
 			r.Changed[0].Source, r.Changed[0].Card)
+	case len(r.Unreadable) > 0 && r.Unreadable[0].Source == "":
+		pr.out.Line(screen.Bold, "Next: mend the card %s", r.Unreadable[0].Card)
+	case len(r.Unreadable) > 0:
+		pr.out.Line(screen.Bold, "Next: make “%s” readable, or correct `source` on the card %s; for a fact with a "+
+			"quotation, that must be a file's path or a web address", r.Unreadable[0].Source, r.Unreadable[0].Card)
 	case len(r.Misquoted) > 0:
 		pr.out.Line(screen.Bold, "Next: correct %s:%d, or delete its quotation if you mean to differ from the source",
 			r.Misquoted[0].File, r.Misquoted[0].Line)

@@ -21,7 +21,7 @@ import (
 // A Fact is a fact with the words of its source.
 type Fact struct {
 	Text  string `json:"text"`
-	Quote string `json:"quote"`
+	Quote string `json:"quote"`              // as the model gave it, if one did
 	Place string `json:"place,omitempty"`    // a page or a heading
 	Was   string `json:"replaces,omitempty"` // the fact on the card whose place it takes
 	Why   string `json:"why,omitempty"`      // it was dropped
@@ -81,6 +81,8 @@ func NewExtraction(ctx context.Context, w *workspace.Workspace, typedSource, car
 	if err != nil {
 		return nil, err
 	}
+	source.remember(proposal.cardReadings[name])
+	source.remember(proposal.pendingReadings[name])
 	e := &Extraction{w: w, source: source, proposal: proposal, parts: splitParts(source.Document)}
 	e.Requests = turns.NewRequests[[]reviewer.Proposal](w, history.ExtractStep)
 	for i, part := range e.parts {
@@ -138,7 +140,13 @@ func (e *Extraction) Propose(spending turns.Spending) (*Result, error) {
 		text = withEarlier
 	}
 	if e.complete() {
-		p.pendingReadings[name] = newReading(e.source.Document, facts)
+		proposed, err := factcards.NewEditor(p.card, p.file, text)
+		if err != nil {
+			return nil, err
+		}
+		read := newReading(e.source.Document, facts)
+		read.Bounded = e.source.boundedOn(proposed.Card)
+		p.pendingReadings[name] = read
 	}
 	if result.Any() || result.Earlier {
 		result.Proposal = e.w.Display(p.file)
@@ -215,7 +223,7 @@ const maxQuote = 2000
 
 // check finds a proposed fact's quotation in the source, or else says why the fact is dropped.
 func (s *source) check(proposed reviewer.Proposal, asked part) Fact {
-	fact := Fact{Text: document.OneLine(proposed.Text), Quote: document.OneLine(proposed.Quote)}
+	fact := Fact{Text: document.OneLine(proposed.Text), Quote: proposed.Quote}
 	matches := s.Find(proposed.Quote)
 	if len(matches) == 0 {
 		fact.Why = "its quotation is not in the source"
@@ -238,7 +246,7 @@ func (s *source) check(proposed reviewer.Proposal, asked part) Fact {
 		fact.Why = "it says nothing"
 	case len(terms.WithFigures(fact.Quote)) == 0:
 		fact.Why = "its quotation says nothing"
-	case len(fact.Quote) > maxQuote:
+	case len(document.OneLine(fact.Quote)) > maxQuote:
 		fact.Why = "its quotation is too long to check it by"
 	case missing != "":
 		fact.Why = "its quotation does not hold " + missing

@@ -19,7 +19,7 @@ type Changes struct {
 	Facts    []Fact   `json:"facts"`    // new ones, and those that replace one
 	Attached []Fact   `json:"attached"` // facts of the card that keep their words and get a quotation
 	Removed  []Fact   `json:"removed"`  // facts of the card whose quotation has gone, with nothing in its place
-	Unquoted []string `json:"unquoted"` // facts of the card that still have no quotation, and stay
+	Unquoted []string `json:"unquoted"` // facts of the card that no quotation bears out, and that stay
 	Declined []Fact   `json:"declined"` // left out, since they were proposed before and a person deleted them
 }
 
@@ -45,7 +45,8 @@ type offer struct {
 }
 
 func newOffer(f Fact) *offer {
-	o := &offer{Fact: f, text: wordingOf(f.Text), quote: wordingOf(f.Quote), headings: terms.Words(f.block.Headings...)}
+	o := &offer{Fact: f, text: wordingOf(f.Text), headings: terms.Words(f.block.Headings...)}
+	o.quote = wordingOf(document.OneLine(f.Quote))
 	o.around = o.text.words.Union(o.quote.words).Union(o.headings)
 	if f.isRow {
 		o.firstCell = quote.Key(f.block.Cells[0])
@@ -92,7 +93,10 @@ func (e *Extraction) merge(text string, facts []Fact, earlier reading) (Changes,
 	m.takeKnown(append(standing, renewed...))
 	complete := e.complete()
 	for _, f := range m.update(outdated) {
-		if complete && len(facts) > 0 && editor.CanEdit(f.Fact) {
+		switch q := f.gone[0]; {
+		case q.Columns == "" && !s.wasBounded(q) && len(s.Find(q.Words)) > 0: // the source lacks only its full stop
+			m.changes.Unquoted = append(m.changes.Unquoted, f.Statement())
+		case complete && len(facts) > 0 && editor.CanEdit(f.Fact):
 			m.remove(f)
 		}
 	}
@@ -271,11 +275,19 @@ func (m *merger) replace(f cardFact, o *offer) bool {
 func (m *merger) rewrite(f cardFact, text string, q factcards.Quotation) {
 	if quote.Key(text) == quote.Key(f.Text) {
 		m.editor.Requote(f.Fact, append(f.others, q)...)
-		m.changes.Attached = append(m.changes.Attached, Fact{Text: f.Statement(), Quote: q.Words, Place: q.Place})
+		m.changes.Attached = append(m.changes.Attached, Fact{Text: f.Statement(), Quote: m.asGiven(q), Place: q.Place})
 		return
 	}
 	m.editor.Replace(f.Fact, text, q)
-	m.changes.Facts = append(m.changes.Facts, Fact{Text: text, Quote: q.Words, Place: q.Place, Was: f.Text})
+	m.changes.Facts = append(m.changes.Facts, Fact{Text: text, Quote: m.asGiven(q), Place: q.Place, Was: f.Text})
+}
+
+// asGiven returns a card's quotation as the model gave it, or else without the marks that the card adds.
+func (m *merger) asGiven(q factcards.Quotation) string {
+	if at := slices.IndexFunc(m.offered, func(o *offer) bool { return o.inSource == q.Words }); at >= 0 {
+		return m.offered[at].Quote
+	}
+	return document.WithoutEllipses(q.Words)
 }
 
 func (m *merger) remove(f cardFact) {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"batchwright/factcards"
 	"batchwright/internal/input/textfile"
 	"batchwright/internal/sources/document"
 	"batchwright/internal/storage/durable"
@@ -16,10 +17,12 @@ import (
 	"batchwright/internal/topic"
 )
 
-// A reading is what a source held when it was last extracted for a card. Both lists are sorted hashes of sentences.
+// A reading is what a source held when it was last extracted for a card. Its lists are sorted hashes.
 type reading struct {
-	Sentences []string `json:"sentences"` // all of them, so that a new one stands out
+	Sentences []string `json:"sentences"` // all its sentences, so that a new one stands out
 	Proposed  []string `json:"proposed"`  // those that gave a fact, so that one which a person deleted stays out
+	// Bounded has the card's quotations that had the place and the bounds that they show, so that an extended one stands out.
+	Bounded []string `json:"bounded,omitempty"`
 }
 
 // readings are those of one card, by the name that the card gives each source.
@@ -78,7 +81,34 @@ func newReading(doc *document.Document, facts []Fact) reading {
 	}
 	slices.Sort(r.Sentences)
 	slices.Sort(r.Proposed)
-	return reading{slices.Compact(r.Sentences), slices.Compact(r.Proposed)}
+	return reading{Sentences: slices.Compact(r.Sentences), Proposed: slices.Compact(r.Proposed)}
+}
+
+func hashQuotation(q factcards.Quotation) string { return fmt.Sprintf("%.12s", topic.Sum(q.Words)) }
+
+// remember tells the source of an earlier reading of it.
+func (s *source) remember(r reading) {
+	for _, hash := range r.Bounded {
+		s.bounded[hash] = true
+	}
+}
+
+// wasBounded reports whether an earlier reading found a quotation with the bounds that it shows.
+func (s *source) wasBounded(q factcards.Quotation) bool { return s.bounded[hashQuotation(q)] }
+
+// boundedOn returns a reading's Bounded list for a card. A quotation that has been extended stays on it, and so
+// stays changed, for as long as the card keeps it.
+func (s *source) boundedOn(card *factcards.Card) (hashes []string) {
+	for _, f := range card.Facts {
+		for _, q := range f.Quotations {
+			at := s.locateWith(q, document.BoundsOf(q.Words))
+			if s.wasBounded(q) || at != nil && at.Place() == q.Place {
+				hashes = append(hashes, hashQuotation(q))
+			}
+		}
+	}
+	slices.Sort(hashes)
+	return slices.Compact(hashes)
 }
 
 // hashSentence sums up a sentence with its nearest heading. Its layout does not count, nor the order of a row's cells.

@@ -144,6 +144,11 @@ func Reread(ctx context.Context, in *workspace.Inputs) (*Report, error) {
 	for _, file := range slices.Sorted(maps.Keys(bySource)) {
 		readers.Go(func() error {
 			s, err := readSource(ctx, in.Config, file)
+			if err == nil {
+				for _, w := range watchesBySource[file] {
+					s.remember(w.reading)
+				}
+			}
 			for _, l := range bySource[file] {
 				l.look(s, err)
 			}

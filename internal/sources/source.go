@@ -29,6 +29,7 @@ type source struct {
 	*document.Document
 	name      string // as cards name it
 	sentences func() []sentence
+	bounded   map[string]bool // the Bounded hashes of its earlier readings
 }
 
 // A sentence is a sentence, a line or a row of a source.
@@ -44,7 +45,8 @@ func readSource(ctx context.Context, cfg *config.Config, name string) (*source, 
 	if err != nil {
 		return nil, err
 	}
-	return &source{doc, name, sync.OnceValue(func() []sentence { return splitSentences(doc) })}, nil
+	sentences := sync.OnceValue(func() []sentence { return splitSentences(doc) })
+	return &source{Document: doc, name: name, sentences: sentences, bounded: map[string]bool{}}, nil
 }
 
 // location is the address or the absolute file name of the source that a card names.
@@ -103,9 +105,23 @@ func linesOf(b *document.Block) []string {
 	return strings.Split(b.Text, "\n")
 }
 
-// locate returns where the source has a quotation today, or nil if that has gone. A sentence has gone too if its
-// words are only a part of a longer one, which may say the opposite.
+// boundsFor returns the bounds that the source must give a quotation. One that was a whole sentence or item must still
+// be one, since a longer one may say the opposite. Any other may be a few words that a person picked, so it need only
+// end a sentence if it closes with a full stop.
+func (s *source) boundsFor(q factcards.Quotation) document.Bounds {
+	if s.wasBounded(q) {
+		return document.BoundsOf(q.Words)
+	}
+	return document.Bounds{Ends: document.ClosesWithStop(q.Words)}
+}
+
+// locate returns where the source has a quotation today, or nil if that has gone.
 func (s *source) locate(q factcards.Quotation) *document.Block {
+	return s.locateWith(q, s.boundsFor(q))
+}
+
+// locateWith is locate for words that must have these bounds.
+func (s *source) locateWith(q factcards.Quotation, bounds document.Bounds) *document.Block {
 	var blocks []*document.Block
 	if q.Columns != "" {
 		blocks = s.FindRow(document.SplitCells(q.Columns), document.SplitCells(q.Words))
@@ -113,7 +129,7 @@ func (s *source) locate(q factcards.Quotation) *document.Block {
 	if len(blocks) == 0 {
 		for _, m := range s.Find(q.Words) {
 			// The same cells under other headers say something else.
-			if (q.Columns == "" || m.Kind != document.Row) && m.Bounds.Has(document.BoundsOf(q.Words)) {
+			if (q.Columns == "" || m.Kind != document.Row) && m.Bounds.Has(bounds) {
 				blocks = append(blocks, m.Block)
 			}
 		}
@@ -123,6 +139,9 @@ func (s *source) locate(q factcards.Quotation) *document.Block {
 	}
 	if len(blocks) == 0 {
 		return nil
+	}
+	if q.Place == "" && !s.wasBounded(q) {
+		return blocks[0] // a person need not say where the words stand
 	}
 	// The words stand under another heading. They have moved, unless their own heading has them with other figures,
 	// as when one plan takes the price that another had.
@@ -187,20 +206,21 @@ func (s *source) nearest(q factcards.Quotation) (best *sentence) {
 func (s *source) names(name string) bool { return len(s.Find(name)) > 0 }
 
 // withNewFigures returns the words of a quotation with the figures that the source has in them today. It reports false
-// unless the quotation's own page or heading has those words in exactly one way.
+// unless the quotation's own page or heading, if it names one, has those words in exactly one way.
 func (s *source) withNewFigures(q factcards.Quotation) (string, bool) {
 	old := figure.Find(q.Words)
 	words := terms.Words(q.Words)
 	found := map[string]bool{}
 	for _, candidate := range s.sentences() {
 		if len(old) == 0 || candidate.block.Kind != document.Passage || words.ShareIn(candidate.words) < 1 ||
-			candidate.block.Place() != q.Place {
+			candidate.block.Place() != q.Place && (q.Place != "" || s.wasBounded(q)) {
 			continue
 		}
 		current, text := figure.Find(candidate.text), quote.New(candidate.text)
 		for first := 0; first+len(old) <= len(current); first++ {
 			changed := withDigits(q.Words, func(i int, _ figure.Figure) string { return digitsOf(current[first+i]) })
-			if _, ok := text.Find(changed); ok && s.locate(factcards.Quotation{Words: changed, Place: q.Place}) != nil {
+			renewed := factcards.Quotation{Words: changed, Place: q.Place}
+			if _, ok := text.Find(changed); ok && s.locateWith(renewed, s.boundsFor(q)) != nil {
 				found[changed] = true
 			}
 		}

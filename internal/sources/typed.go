@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"batchwright/factcards"
+	"batchwright/internal/sources/document"
 	"batchwright/internal/text/quote"
 	"batchwright/internal/text/terms"
 )
@@ -32,10 +33,11 @@ func (m *merger) attach(f cardFact) bool {
 		return share + headings.ShareIn(o.headings)/2
 	})
 	var from Fact
+	whole := document.BoundsOf(f.Text) // a part of a sentence does not bear out a fact
 	if o != nil {
 		from = o.Fact
 		o.taken = o.taken || holdsFigures(statement, o.Text)
-	} else if at := m.source.locate(factcards.Quotation{Words: f.Text}); at != nil && len(typed.all) >= 3 {
+	} else if at := m.source.locateWith(factcards.Quotation{Words: f.Text}, whole); at != nil && len(typed.all) >= 3 {
 		from = Fact{Quote: f.Text, Place: at.Place()}
 	} else {
 		return false

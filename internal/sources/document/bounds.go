@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"batchwright/internal/text/chars"
 	"batchwright/internal/text/prose"
@@ -29,6 +30,15 @@ func BoundsOf(quotation string) Bounds {
 	isCut := unicode.IsLower(chars.First(words)) || strings.HasPrefix(words, ellipsis) || strings.HasPrefix(words, "..")
 	return Bounds{Starts: ends && !isCut, Ends: ends}
 }
+
+// ClosesWithStop reports whether a quotation has a full stop, or the like, at its end.
+func ClosesWithStop(quotation string) bool {
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(quotation, closers))
+	return isStop(last) && BoundsOf(quotation).Ends
+}
+
+// WithoutEllipses returns a quotation without the marks that show where its sentence goes on.
+func WithoutEllipses(quotation string) string { return strings.Trim(quotation, ellipsis) }
 
 // Has reports whether b has each bound that other has.
 func (b Bounds) Has(other Bounds) bool { return (b.Starts || !other.Starts) && (b.Ends || !other.Ends) }
