@@ -52,6 +52,9 @@ func checkCommand(a *app) *cobra.Command {
 				}
 				a.out.Line(style, "%s", f)
 			}
+			if leads > 0 && !*errorsOnly {
+				a.out.Line(screen.Dim, "A lead is a doubt for you to judge, and does not fail this command.")
+			}
 			a.out.Line(screen.Bold, "%s: %s, %s",
 				words.Count(r.Files, "file"), words.Count(len(errs), "error"), words.Count(leads, "lead"))
 		})

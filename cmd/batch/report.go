@@ -252,6 +252,10 @@ func advice(r *report.Report, l topicGroups) string {
 		return fmt.Sprintf("correct or remove %s", r.Outdated[0].File)
 	case len(r.Warnings) > 0:
 		return "see to the warnings above"
+	case len(r.Modified) > 0 && len(r.Undelivered) > 0:
+		return "`batch run --recheck` has the edits reviewed, since no reviewer has read them; then `batch deliver`"
+	case len(r.Modified) > 0:
+		return "`batch run --recheck` has the edits reviewed, since no reviewer has read them"
 	case len(r.Undelivered) > 0:
 		return fmt.Sprintf("`batch deliver` brings the site up to date with %s", words.Count(len(r.Undelivered), "article"))
 	case len(r.Gaps) > 0:

@@ -86,7 +86,8 @@ func (in *Inputs) Find(names ...string) ([]*Topic, error) {
 }
 
 func (in *Inputs) unknownTopic(name string) error {
-	advice := "`batch run --dry-run` lists them"
+	advice := "`batch run --dry-run` lists them. If it is in another sheet, name that too, as in " +
+		"`batch show SLUG --sheet FILE`"
 	if near, ok := suggest.Nearest(name, Names(in.Topics)); ok {
 		advice = fmt.Sprintf("did you mean %q?", near)
 	}
