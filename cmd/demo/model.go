@@ -38,9 +38,11 @@ func newModel() (*scripted.Model, error) {
 
 	m := new(scripted.Model)
 	m.Always(scripted.Writing(""), s.writePrepared)
+	m.Always(scripted.Reviewing(""), review)
 
-	// The tutorial's topics. The scripted reviewer cannot do sums, so it leaves those to the program.
-	m.Always(scripted.Reviewing(s.titles["hire-cost"]), scripted.Approve)
+	// The manual's topics. The scripted reviewer cannot do sums, so it leaves those to the program.
+	m.Always(scripted.Reviewing(s.titles["hire-cost"]), approve)
+	m.Always(scripted.Reviewing(s.titles["hire-cost-zh"]), approve)
 	m.Always(writing("drain-a-cellar"), s.writeWrongly("417 litres", "471 litres"))
 
 	// The demo's topics.

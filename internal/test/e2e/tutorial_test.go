@@ -34,6 +34,7 @@ func TestTutorialPrintsWhatItShows(t *testing.T) {
 		reader.w.must(os.WriteFile(filepath.Join(Root(t), name), []byte(page), 0o644))
 	}
 	Holds(t, reader.w.Article("hire-cost"), "$45 a day", "= $135")
+	reader.lookAround()
 	Is(t, "requests to any model but the rehearsal's", reader.w.Model.Count(anyRequest), 0)
 }
 
