@@ -42,6 +42,9 @@ func execute() (exitCode int) {
 
 	a := &app{printer: printer{out: screen.New(os.Stdout), err: screen.New(os.Stderr)}}
 	err := a.root().ExecuteContext(ctx)
+	if errors.Is(err, workspace.ErrNoTopic) {
+		err = fmt.Errorf("%w\nFor a topic of another sheet, name that sheet too, as in `batch show SLUG --sheet FILE`", err)
+	}
 	if flushErr := a.out.Flush(); flushErr != nil && !errors.Is(err, flushErr) {
 		err = errors.Join(err, fmt.Errorf("the output could not be written: %w", flushErr))
 	}

@@ -85,13 +85,15 @@ func (in *Inputs) Find(names ...string) ([]*Topic, error) {
 	return found, errors.Join(problems...)
 }
 
+// ErrNoTopic is in the error for a name that the open sheet lacks.
+var ErrNoTopic = errors.New("has no topic")
+
 func (in *Inputs) unknownTopic(name string) error {
-	advice := "`batch run --dry-run` lists them. If it is in another sheet, name that too, as in " +
-		"`batch show SLUG --sheet FILE`"
+	advice := "`batch run --dry-run` lists them"
 	if near, ok := suggest.Nearest(name, Names(in.Topics)); ok {
 		advice = fmt.Sprintf("did you mean %q?", near)
 	}
-	return fmt.Errorf("%s has no topic %q; %s", in.SheetName, name, advice)
+	return fmt.Errorf("%s %w %q; %s", in.SheetName, ErrNoTopic, name, advice)
 }
 
 // Display shortens an absolute name to one that a person in the workspace would type.
