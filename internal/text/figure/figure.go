@@ -98,19 +98,23 @@ func (s scanner) skipOrdinaryWords(i int) int {
 		for end < len(s.text) && 'a' <= s.text[end] && s.text[end] <= 'z' {
 			end++
 		}
-		beforeWord := end+1 < len(s.text) && s.text[end] == ' ' && isLetter(rune(s.text[end+1]))
-		if end == i || !beforeWord || startsFigure[s.text[i:end]] {
+		space := end
+		if end < len(s.text) && (s.text[end] == '.' || s.text[end] == ',') {
+			space++
+		}
+		beforeWord := space+1 < len(s.text) && s.text[space] == ' ' && isLetter(rune(s.text[space+1]))
+		if end == i || !beforeWord || slices.Contains(firstWords[s.text[i]], s.text[i:end]) {
 			return i
 		}
-		i = end + 1
+		i = space + 1
 	}
 }
 
-// startsFigure holds the words with which a figure in words can begin.
-var startsFigure = func() map[string]bool {
-	words := map[string]bool{"a": true, "an": true}
-	for _, word := range slices.Concat(smallWords, tensWords, largeWords, slices.Collect(maps.Keys(impliedNumbers))) {
-		words[word] = true
+// firstWords holds the words with which a figure in words can begin, by their first byte.
+var firstWords = func() (words [256][]string) {
+	implied := slices.Collect(maps.Keys(impliedNumbers))
+	for _, word := range slices.Concat([]string{"a", "an"}, smallWords, tensWords, largeWords, implied) {
+		words[word[0]] = append(words[word[0]], word)
 	}
 	return words
 }()
