@@ -106,42 +106,48 @@ func (r *Request) random(seed uint64) *rand.Rand {
 
 // A sentence of advice takes one word from each line.
 var (
-	english = [...]string{
-		"Careful Patient Thrifty Seasoned Busy Prudent Tidy Curious " +
+	english = splitEach(
+		"Careful Patient Thrifty Seasoned Busy Prudent Tidy Curious "+
 			"Sensible Watchful Practical Diligent Cautious Skilled Attentive Methodical",
-		"owners fitters gardeners caretakers tenants installers mechanics farmers " +
+		"owners fitters gardeners caretakers tenants installers mechanics farmers "+
 			"neighbours stewards apprentices builders keepers crews buyers operators",
 		"inspect rinse label tighten store compare photograph dry oil sort replace cover brush measure examine wipe",
 		"worn loose spare outer muddy damp rusty older hidden narrow heavy dusty stiff faded upper bent",
-		"seals hoses clamps filters cables valves brackets washers handles " +
+		"seals hoses clamps filters cables valves brackets washers handles "+
 			"gaskets nozzles hinges covers couplings straps bolts",
 		"before after during between around despite following throughout",
-		"spring autumn evening weekend rainy routine lengthy planned " +
+		"spring autumn evening weekend rainy routine lengthy planned "+
 			"seasonal sudden quiet early winter summer hurried regular",
-		"repairs visits shifts storms moves checks jobs deliveries " +
+		"repairs visits shifts storms moves checks jobs deliveries "+
 			"outages rounds journeys cleanings trials breaks overhauls handovers",
-	}
-	chinese = [...]string{
+	)
+	chinese = splitEach(
 		"细心 耐心 节俭 老练 忙碌 谨慎 勤快 认真 务实 稳妥 熟练 热心 踏实 机敏 沉着 周到",
 		"房主 技工 园丁 管家 住户 师傅 学徒 农户 邻居 店员 工人 买家 领班 用户 船员 厂长",
 		"春天 秋天 傍晚 周末 雨后 清晨 冬季 夏季 午后 节前 月初 年底 夜里 假期 饭后 课余",
 		"检查 冲洗 标记 拧紧 收好 比较 拍摄 晾干 润滑 整理 更换 遮盖 刷净 测量 查看 擦拭",
 		"磨损 松动 备用 外侧 沾泥 受潮 生锈 陈旧 隐蔽 狭窄 笨重 积灰 僵硬 褪色 上方 弯曲",
 		"垫圈 软管 卡箍 滤网 电缆 阀门 支架 把手 喷嘴 铰链 盖板 接头 绑带 螺栓 插头 底座",
-	}
+	)
 )
+
+func splitEach(lines ...string) (split [][]string) {
+	for _, line := range lines {
+		split = append(split, strings.Fields(line))
+	}
+	return split
+}
 
 func (r *Request) advice(random *rand.Rand) string {
 	if r.Chinese() {
-		return strings.Join(pickWords(chinese[:], random), "") + "。"
+		return strings.Join(pickWords(chinese, random), "") + "。"
 	}
-	return strings.Join(pickWords(english[:], random), " ") + "."
+	return strings.Join(pickWords(english, random), " ") + "."
 }
 
-func pickWords(lines []string, random *rand.Rand) []string {
+func pickWords(lines [][]string, random *rand.Rand) []string {
 	words := make([]string, len(lines))
-	for i, line := range lines {
-		choice := strings.Fields(line)
+	for i, choice := range lines {
 		words[i] = choice[random.IntN(len(choice))]
 	}
 	return words
