@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"batchwright/internal/agent"
+	"batchwright/internal/text/words"
 	"batchwright/internal/topic/history"
 	"batchwright/internal/turns/budget"
 )
@@ -83,13 +84,29 @@ func (s *Stops) Handle(ctx context.Context, err error) {
 	case errors.Is(err, agent.ErrProvider):
 		s.Stop(history.StopProvider, err.Error())
 	case errors.Is(err, budget.ErrSpent):
-		s.Stop(history.StopBudget, "the next request could pass the budget")
+		s.Stop(history.StopBudget, budgetCause(err))
 	case errors.Is(err, ErrStopping):
 	case cancelled:
 		s.noteCancellation(ctx)
 	default:
 		s.Abort(err)
 	}
+}
+
+// budgetCause words a stop at the budget, with a budget that would have let the run go on, if that is known.
+func budgetCause(err error) string {
+	const cause = "the next request could pass the budget"
+	shortfall, known := errors.AsType[*budget.Shortfall](err)
+	switch {
+	case known && shortfall.Needed.Cost > 0:
+		cost := shortfall.Needed.Cost * 1.01 // so that it is not rounded down when it is printed
+		return fmt.Sprintf("%s; with room for a long answer, it takes a budget of about %s to go on",
+			cause, words.Money(cost))
+	case known && shortfall.Needed.Tokens > 0:
+		return fmt.Sprintf("%s; with room for a long answer, it takes a budget of about %s tokens to go on",
+			cause, words.Number(shortfall.Needed.Tokens))
+	}
+	return cause
 }
 
 func (s *Stops) noteCancellation(ctx context.Context) {

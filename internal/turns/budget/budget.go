@@ -16,6 +16,14 @@ import (
 // ErrSpent means that the next request could pass a cap.
 var ErrSpent = errors.New("the budget is spent")
 
+// A Shortfall is the ErrSpent of a request that was not sent.
+type Shortfall struct {
+	Needed config.Budget // the caps with which it would have been; those that were high enough are 0
+}
+
+func (s *Shortfall) Error() string { return ErrSpent.Error() }
+func (s *Shortfall) Unwrap() error { return ErrSpent }
+
 // A Budget is safe for concurrent use.
 type Budget struct {
 	cap config.Budget
@@ -142,10 +150,25 @@ func (b *Budget) fit(c Claim, open bool) (agent.Usage, error) {
 	}
 	input = s.safeInput(c, firstRate)
 	room := b.room(c, input, open)
-	if room < min(max(c.Least, usual), most) {
-		return agent.Usage{}, ErrSpent
+	if least := min(max(c.Least, usual), most); room < least {
+		return agent.Usage{}, b.shortfall(c, b.committed(c, input, open), least)
 	}
 	return hold(input, min(room, most)), nil
+}
+
+// shortfall works out the caps that would leave room for so many output tokens beside what is committed,
+// and for the review that must follow. What is committed has that review once, but it is reserved at firstRate.
+func (b *Budget) shortfall(c Claim, committed agent.Usage, output int) *Shortfall {
+	committed = committed.Add(times(c.Then, firstRate-1))
+	var needed config.Budget
+	if tokens := committed.Tokens() + output; b.cap.Tokens > 0 && tokens > b.cap.Tokens {
+		needed.Tokens = tokens
+	}
+	answer := max(c.Price.Bill(agent.Usage{Output: output}).Cost, b.seat(c.Seat).largest.Cost)
+	if cost := committed.Cost + answer; b.cap.Cost > 0 && cost >= b.cap.Cost {
+		needed.Cost = cost
+	}
+	return &Shortfall{needed}
 }
 
 func (b *Budget) seat(name string) *seat {
@@ -155,13 +178,20 @@ func (b *Budget) seat(name string) *seat {
 	return b.seats[name]
 }
 
-// room is how many output tokens the claim can have. A new topic leaves enough to finish all that are open.
-func (b *Budget) room(c Claim, input int, open bool) int {
+// committed is all that counts against the caps before the claim's output. A new topic leaves enough to finish
+// all that are open.
+func (b *Budget) committed(c Claim, input int, open bool) agent.Usage {
 	used := b.charged().Add(b.reserved).Add(c.Price.Bill(agent.Usage{Input: input}))
 	if !open && c.Then.Tokens() > 0 {
 		review := b.seat(string(agent.Reviewer)).expect(c.Then)
 		used = used.Add(times(review, float64(b.open+1)))
 	}
+	return used
+}
+
+// room is how many output tokens the claim can have.
+func (b *Budget) room(c Claim, input int, open bool) int {
+	used := b.committed(c, input, open)
 	room := float64(math.MaxInt32)
 	if b.cap.Tokens > 0 {
 		room = min(room, float64(b.cap.Tokens-used.Tokens()))
