@@ -177,6 +177,9 @@ func (pr deliveryPrinter) printDeliveryCount(r *deliver.Report, counts map[deliv
 	if len(r.Problems) > 0 {
 		parts = append(parts, words.Count(len(r.Problems), "problem"))
 	}
+	if more := r.OnSite - r.Delivered; more > 0 && len(r.Problems) > 0 {
+		parts = append(parts, words.Number(more)+" more on the site and not up to date")
+	}
 	if len(r.Waiting) > 0 {
 		parts = append(parts, words.Count(len(r.Waiting), "topic")+" with no article yet")
 	}

@@ -63,6 +63,10 @@ func (it *item) decideUnfit() {
 	case it.post != nil && it.post.Status.Live():
 		it.problem = it.problemf(LiveUnfit, "its post is live, and its article needs work: %s; "+
 			"`batch audit` tells how to mend it, and the next delivery then updates the post", it.unfit)
+	case it.Published != nil && it.post != nil && it.post.Status != Trashed:
+		it.problem = it.problemf(Unfit, "its post stays on the site as it was, and may be out of date; "+
+			"it was not sent: %s", it.unfit)
+		return
 	case it.Published != nil:
 		it.problem = it.problemf(Unfit, "it was not sent: %s", it.unfit)
 		return

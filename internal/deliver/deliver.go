@@ -33,6 +33,8 @@ type source struct {
 	chosen  bool
 	article *article.Article // nil unless it is fit and chosen
 	unfit   string           // why it is not fit
+	// unreviewed means that the article has an edit of a person's that no reviewer has read.
+	unreviewed bool
 }
 
 // Run delivers the articles of every sheet to every destination. If one of those cannot be used, the report says why,
@@ -142,6 +144,10 @@ func readArticles(sources []*source) error {
 			if topic.Sum(text) != s.File.Hash {
 				s.unfit = "its file was saved just now, and has not been checked"
 				return nil
+			}
+			_, s.unreviewed, err = s.w.Store.UnreviewedEdit(s.Topic)
+			if err != nil {
+				return err
 			}
 			s.article, err = reader.Read(s.w, s.Topic, text)
 			if err != nil {

@@ -30,6 +30,9 @@ func (d *delivery) addTo(r *Report) {
 		if expected && len(problems) == 0 && it.isThere(d.options.DryRun) {
 			r.Delivered++
 		}
+		if expected && it.post != nil && it.post.Status != Trashed {
+			r.OnSite++
+		}
 		if it.source != nil && it.Published == nil && len(problems) == 0 {
 			if waiting := (Waiting{it.name, it.unfit}); !slices.Contains(r.Waiting, waiting) {
 				r.Waiting = append(r.Waiting, waiting)
@@ -75,8 +78,12 @@ func (d *delivery) entry(it *item) Entry {
 	if unsent := it.change.Text == nil && it.action != Keep && it.action != TakeDown; unsent && !d.options.DryRun {
 		e.Action = Skip // the delivery stopped before its turn
 	}
-	if e.Action != Skip && e.Action != Keep && e.Action != TakeDown && it.Modified() {
-		e.Notes = append(e.Notes, "it has a person's edit that no reviewer has read; `batch run --recheck` reviews it")
+	if e.Action != Skip && e.Action != Keep && e.Action != TakeDown && it.unreviewed {
+		note := "it has a person's edit that no reviewer has read"
+		if it.Modified() { // --recheck leaves alone a text that a person has ruled on
+			note += "; `batch run --recheck` reviews it"
+		}
+		e.Notes = append(e.Notes, note)
 	}
 	switch {
 	case it.post != nil:

@@ -9,6 +9,7 @@ import (
 type Report struct {
 	Expected  int  `json:"expected"`  // for each site, the topics that have an article or a post
 	Delivered int  `json:"delivered"` // of those, the posts that were read from the site and hold what they should
+	OnSite    int  `json:"on_site"`   // of the expected, the posts that the site has, whatever they hold
 	DryRun    bool `json:"dry_run"`
 
 	Problems []Problem `json:"problems"` // live posts whose articles are not fit come first

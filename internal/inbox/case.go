@@ -111,6 +111,11 @@ func whatIsKnown(w *workspace.Workspace, t *workspace.Topic, events []history.Ev
 			known = append(known, vote.Seat+": "+cmp.Or(strings.Join(vote.Objections, "; "), "passed it"))
 		}
 	}
+	if t.Draft != nil && len(t.Draft.Typed) > 0 && t.Published != nil && t.Published.Approved &&
+		!t.Published.SameFacts(t.Basis) {
+		known = append(known, "a person accepted its figures against the earlier facts, and is asked again since "+
+			t.Basis.ChangeSince(t.Published.Basis))
+	}
 	known = append(known, lastReview(events)...)
 	for _, gap := range t.OpenGaps() {
 		known = append(known, "no card holds: "+gap)

@@ -7,6 +7,7 @@ import (
 
 	"batchwright/internal/report"
 	"batchwright/internal/topic"
+	"batchwright/internal/topic/history"
 	"batchwright/internal/workspace"
 )
 
@@ -16,7 +17,7 @@ type Act string
 // The acts.
 const (
 	ActAccept   Act = "accept"
-	ActEdit     Act = "edit"
+	ActEdit     Act = history.HandEdited
 	ActSendBack Act = "send_back"
 	ActReject   Act = "reject"
 	ActDismiss  Act = "dismiss" // for a disputed card

@@ -56,6 +56,8 @@ type Fact struct {
 	// Quote is the words in the Source that the fact was taken from, and Place their page or heading.
 	Quote string `json:"quote,omitempty"`
 	Place string `json:"place,omitempty"`
+	// Unquoted is a figure of the fact that its quotation lacks.
+	Unquoted string `json:"unquoted,omitempty"`
 }
 
 // A Figure is one figure of a sentence, and how it is accounted for.
@@ -72,9 +74,12 @@ func (s Sentence) IsPlain() bool { return !s.Edited && len(s.Facts)+len(s.Figure
 
 // TraceOf explains the topic's article or, if it has none, its draft. It returns nil for a topic with neither.
 func TraceOf(w *workspace.Workspace, t *workspace.Topic) (*Trace, error) {
-	unedited := topic.NoText
-	if t.Modified() {
-		unedited = t.Published.Text
+	unedited, edited, err := w.Store.UnreviewedEdit(t)
+	if err != nil {
+		return nil, err
+	}
+	if !edited || !t.OnDisk() {
+		unedited = topic.NoText
 	}
 	before, err := w.Store.Text(unedited)
 	if err != nil {
@@ -91,21 +96,28 @@ func TraceOfDraft(w *workspace.Workspace, t *workspace.Topic) (*Trace, error) {
 // TraceForRuling explains the text that a person would rule on: the draft that waits, or else the article.
 // It leaves out the sentences of which there is nothing to tell.
 func TraceForRuling(w *workspace.Workspace, t *workspace.Topic) (*Trace, error) {
+	explain := TraceOf
+	if t.AwaitsPublishing() {
+		explain = traceOfWaitingDraft
+	}
+	trace, err := explain(w, t)
+	if trace != nil {
+		trace.Sentences = slices.DeleteFunc(trace.Sentences, Sentence.IsPlain)
+	}
+	return trace, err
+}
+
+// traceOfWaitingDraft is TraceOfDraft with a person's edits marked.
+func traceOfWaitingDraft(w *workspace.Workspace, t *workspace.Topic) (*Trace, error) {
 	unedited := topic.NoText
-	if t.AwaitsPublishing() && t.Draft.ByHand && !t.Draft.Passed {
+	if t.Draft.ByHand && !t.Draft.Passed {
 		unedited = t.Draft.BeforeHand
-	} else if !t.AwaitsPublishing() && t.Modified() {
-		unedited = t.Published.Text
 	}
 	before, err := w.Store.Text(unedited)
 	if err != nil {
 		return nil, err
 	}
-	trace, err := traceOf(w, t, t.Published != nil && t.OnDisk() && !t.AwaitsPublishing(), before)
-	if trace != nil {
-		trace.Sentences = slices.DeleteFunc(trace.Sentences, Sentence.IsPlain)
-	}
-	return trace, err
+	return traceOf(w, t, false, before)
 }
 
 // traceOf explains the article or the draft. Before is that text without a person's edits, or "".
@@ -228,14 +240,15 @@ func factOf(w *workspace.Workspace, card *factcards.Card, f factcards.Fact) Fact
 		quotation = f.Quotations[0]
 	}
 	return Fact{
-		ID:      f.ID,
-		Card:    card.Name,
-		File:    w.CardFile(card),
-		Line:    f.Line,
-		Text:    f.Text,
-		Context: f.String(),
-		Source:  quotation.Source,
-		Quote:   quotation.Words,
-		Place:   quotation.Place,
+		ID:       f.ID,
+		Card:     card.Name,
+		File:     w.CardFile(card),
+		Line:     f.Line,
+		Text:     f.Text,
+		Context:  f.String(),
+		Source:   quotation.Source,
+		Quote:    quotation.Words,
+		Place:    quotation.Place,
+		Unquoted: f.UnquotedFigure(),
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"batchwright/checks"
 	"batchwright/internal/agent/seats"
 	"batchwright/internal/topic"
+	"batchwright/internal/topic/history"
 )
 
 // examineEdits finds out which of people's edits to published articles are unverified. The result is stored with
@@ -87,4 +88,34 @@ func examineEdit(w *Workspace, checker *Checker, t *Topic, commandsErr error) (*
 		FailsChecks: flaws.Any(),
 		Inherited:   flaws.Any() && before != "" && len(checks.Inspect(t.Page(before), w.Site).Errors()) > 0,
 	}, nil
+}
+
+// UnreviewedEdit reports whether the topic's article has an edit of a person's that no reviewer has read: one in the
+// file, or one that a ruling published. Before is the text without such edits. A clone knows only of the first kind.
+func (s *Store) UnreviewedEdit(t *Topic) (before topic.Hash, edited bool, err error) {
+	if t.Published == nil {
+		return topic.NoText, false, nil
+	}
+	before = t.Published.Text
+	edited = t.Modified()
+	if t.Published.Reviewer != topic.ByPerson {
+		return before, edited, nil
+	}
+	events, err := s.Ledger.History(t.Path)
+	rearranged := false // a rename changes a text's links, and records neither hash
+	for _, e := range slices.Backward(events) {
+		passed := e.Kind == history.TurnEvent && (e.Outcome == history.Passed || e.Outcome == history.Edited)
+		switch {
+		case passed && (e.Before == before || rearranged):
+			return before, edited, nil
+		case e.Kind != history.PersonEvent:
+		case history.Rearranges(e.Outcome):
+			rearranged = true
+		case e.Outcome == history.HandEdited && (e.After == before || rearranged):
+			before = e.Before
+			edited = true
+			rearranged = false
+		}
+	}
+	return before, edited, err
 }

@@ -45,6 +45,9 @@ const (
 	RequestEvent Kind = "request"
 )
 
+// HandEdited is the outcome of a PersonEvent in which a person's text takes the place of the one that they were shown.
+const HandEdited = "edit"
+
 // Outcomes of a PersonEvent that rearranges the site, and says nothing of any text's worth.
 const (
 	Renamed  = "rename"
