@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -64,6 +65,21 @@ func parseLanguage(name string) languageTag {
 		return languageTag{"zh", simplified}
 	}
 	return t
+}
+
+// Languages names, in English, the languages that the checks can tell apart.
+func Languages() []string {
+	var names []string
+	for _, l := range languages {
+		names = append(names, l.name)
+	}
+	return names
+}
+
+// KnowsLanguage reports whether the checks can hold a text against the language of that name.
+func KnowsLanguage(name string) bool {
+	code := parseLanguage(name).code
+	return slices.ContainsFunc(languages[:], func(l language) bool { return l.code == code })
 }
 
 // isNamedIn reports whether a phrase such as "British English" or 简体中文 names l.

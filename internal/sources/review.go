@@ -32,6 +32,9 @@ type ProposedFact struct {
 	CanDrop   bool
 }
 
+// ErrNothingProposed means that no proposal waits for a card.
+var ErrNothingProposed = errors.New("nothing is proposed")
+
 // OpenReview reads the proposal for a card, and the files that it quotes.
 func OpenReview(ctx context.Context, in *workspace.Inputs, name string) (*Review, error) {
 	p, err := openProposal(in, name)
@@ -39,7 +42,7 @@ func OpenReview(ctx context.Context, in *workspace.Inputs, name string) (*Review
 		return nil, err
 	}
 	if p.found == "" {
-		return nil, fmt.Errorf("nothing is proposed for the card %q", p.card)
+		return nil, fmt.Errorf("%w for the card %q", ErrNothingProposed, p.card)
 	}
 	r := &Review{Card: p.card, Version: topic.Sum(p.found, p.cardText), proposal: p}
 	r.editor, err = factcards.NewEditor(p.card, p.file, p.found)

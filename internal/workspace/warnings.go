@@ -5,9 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"batchwright/checks"
 	"batchwright/factcards"
 	"batchwright/internal/input/problem"
 	"batchwright/internal/input/sheet"
+	"batchwright/internal/input/suggest"
 )
 
 // InputWarnings tells of what is probably a mistake in the sheet or in the cards of these topics. None of it is an
@@ -18,6 +20,7 @@ func InputWarnings(in *Inputs, topics []*Topic) []string {
 		warnings = append(warnings, fmt.Sprintf("%s: the column %s holds the names of cards, but is only passed on "+
 			"as text, so no figure is checked; call it cards", in.SheetName, problem.Quote(column)))
 	}
+	warnings = append(warnings, misspeltLanguages(in, topics)...)
 	for _, card := range OnePerFile(CardsOf(topics)) {
 		if whole, err := in.Cards.Card(card.Name); err == nil { // loading the topics has reported any error
 			warnings = append(warnings, CardWarnings(in, whole)...)
@@ -41,6 +44,23 @@ func CardWarnings(in *Inputs, card *factcards.Card) (warnings []string) {
 	if proposal := ProposalFile(in.Config, card.Name); exists(proposal) {
 		warnings = append(warnings, fmt.Sprintf("%s: a change to this card is proposed, and not in use yet; verify "+
 			"%s, then run `batch accept --card %s`", in.CardFile(card), in.Display(proposal), card.Name))
+	}
+	return warnings
+}
+
+// misspeltLanguages warns once of each language that the checks do not know, and that is close to one that they do.
+func misspeltLanguages(in *Inputs, topics []*Topic) (warnings []string) {
+	seen := map[string]bool{"": true}
+	for _, t := range topics {
+		name := t.Row.Language
+		if seen[name] {
+			continue
+		}
+		seen[name] = true
+		if hint := suggest.Hint(name, checks.Languages()); hint != "" && !checks.KnowsLanguage(name) {
+			warnings = append(warnings, fmt.Sprintf("%s: row %d: no check knows the language %s%s",
+				in.SheetName, t.Row.Row, problem.Quote(name), hint))
+		}
 	}
 	return warnings
 }

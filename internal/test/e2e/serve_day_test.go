@@ -82,7 +82,8 @@ func anEditorsDay(t *testing.T, chromium context.Context, w *Workspace) *tab {
 func TestWordPressFromThePages(t *testing.T) {
 	t.Parallel()
 	s := startWordPress(t, "pretty").use(t, "editor")
-	b := anEditorsDay(t, startChromium(t), s.connect(New(t), ""))
+	w := s.connect(New(t), "")
+	b := anEditorsDay(t, startChromium(t), w)
 	b.follow("#next a")
 	b.click("#plan")
 	b.sees("#send", "Deliver 1 post")
@@ -99,6 +100,23 @@ func TestWordPressFromThePages(t *testing.T) {
 	b.click(`[value="overwrite:pumps"]`)
 	b.sees("#delivered", "Overwrite")
 	Holds(t, s.post("pumps").Content.Raw, "420 litres")
+
+	b.open("/topic?name=pumps")
+	b.press("e")
+	b.retype("#edit textarea", "", "\nKeep it dry.\n")
+	b.confirm()
+	b.sees("#toast", "Published your edit")
+	b.open("/")
+	b.sees("#next", "deliver to your site")
+	b.follow("#undelivered")
+	b.click("#plan")
+	b.sees("#delivered", "1 of 1 post", "edit that no reviewer has read")
+
+	w.Replace("factcards/alder.md", "420", "430")
+	b.click("#plan")
+	b.sees("#delivery", "stays on the site as it was", "Open the inbox")
+	b.sees("#delivered", "1 of 1 post", "Not up to date there: 1 post", "Nothing can be sent until")
+	w.Batch(1, "deliver").Says("0 of 1 post delivered", "1 more on the site")
 }
 
 func rowsAreEditedInPlace(t *testing.T, chromium context.Context) {
@@ -160,6 +178,11 @@ func aProposalIsVerifiedFactByFact(t *testing.T, chromium context.Context) {
 	card := w.Read("factcards/cedar.md")
 	Is(t, "facts", strings.Count(card, "\n- "), 1)
 	Holds(t, card, "4 kilograms", "verified:")
+
+	b.eval("history.back()")
+	b.sees("#settled", "accepted or discarded")
+	b.follow("#settled a")
+	b.sees("textarea", "4 kilograms")
 }
 
 func aCardIsMadeFromADocument(t *testing.T, chromium context.Context) {

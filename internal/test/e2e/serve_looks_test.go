@@ -23,6 +23,7 @@ func TestServeFitsEveryScreen(t *testing.T) {
 	w.Run(1)
 	w.Append("content/a.md", "\nIt weighs 750 kilograms.\n")
 	withProposal(w)
+	w.Append("factcards/alder.md", "<!-- Ask the maker.\n")
 	s := startServing(w)
 	paths := []string{
 		"/", "/inbox", "/inbox?topic=failed", "/topics", "/topic?name=a", "/row?number=2", "/cards", "/card?name=alder",

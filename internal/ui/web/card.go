@@ -11,6 +11,8 @@ import (
 	"batchwright/internal/inbox"
 	"batchwright/internal/plan"
 	"batchwright/internal/report"
+	"batchwright/internal/topic"
+	"batchwright/internal/workspace"
 )
 
 // A cardView is the editor of a card, which may be new or broken.
@@ -20,6 +22,7 @@ type cardView struct {
 	Panel  *cardPanel // nil unless the card is sound
 	Impact impactView
 	Line   string // to select
+	Quotes bool   // some fact has a quotation
 	Gap    string // the fact that the person came to add
 }
 
@@ -31,6 +34,9 @@ type impactView struct {
 	NewFacts int   // of a card that is new or was broken
 	Problem  error // why the text is no card
 	After    int64 // the last run
+
+	Warnings  []string
+	Overtaken bool // the card was saved elsewhere after the editor was opened
 }
 
 type articleDiff struct {
@@ -46,6 +52,7 @@ func card(snap *snapshot, run runView, query url.Values) (any, error) {
 	}
 	if card, err := snap.Cards.Card(v.Name); err == nil {
 		v.Name = card.Name
+		v.Quotes = slices.ContainsFunc(card.Facts, func(f factcards.Fact) bool { return len(f.Quotations) > 0 })
 		v.Panel = new(newCardPanel(snap, card))
 	}
 	reports := snap.cards()
@@ -65,12 +72,18 @@ func card(snap *snapshot, run runView, query url.Values) (any, error) {
 }
 
 func impactOf(snap *snapshot, name, text string) (v impactView) {
-	card, err := snap.Cards.Card(name)
-	if err != nil { // no verdict can be held against a card that is new or broken
-		card, v.Problem = factcards.Parse(name, name+".md", text)
-		if v.Problem == nil {
-			v.NewFacts = len(card.Facts)
-		}
+	card, unsound := snap.Cards.Card(name)
+	file := name + ".md"
+	if unsound == nil {
+		file = card.File
+	}
+	edited, err := factcards.Parse(name, file, text)
+	if err != nil {
+		return impactView{Problem: err}
+	}
+	v.Warnings = workspace.CardWarnings(snap.Inputs, edited)
+	if unsound != nil { // no verdict can be held against a card that is new or broken
+		v.NewFacts = len(edited.Facts)
 		return v
 	}
 	impact, err := plan.PreviewCard(snap.Workspace, card, text)
@@ -91,6 +104,18 @@ func cardNameIn(form url.Values) string {
 	return strings.TrimSuffix(strings.TrimSpace(form.Get("card")), ".md")
 }
 
+// refuseTakenName keeps the form for a new card from being taken for an edit of another that has its name.
+func refuseTakenName(snap *snapshot, form url.Values) error {
+	if !form.Has("new") {
+		return nil
+	}
+	other, err := inbox.ReadCard(snap.Workspace, cardNameIn(form)) // saving reports any error
+	if err == nil && other.Hash != topic.NoText && other.Text != textArea(form, "text") {
+		return fmt.Errorf("a card named %s exists already; choose another name", cardNameIn(form))
+	}
+	return nil
+}
+
 func (s *Server) previewCard(form url.Values) (rep reply, err error) {
 	snap, run, err := s.currentState()
 	if err != nil {
@@ -98,6 +123,11 @@ func (s *Server) previewCard(form url.Values) (rep reply, err error) {
 	}
 	err = snap.withLedger(func() error {
 		impact := impactOf(snap, cardNameIn(form), textArea(form, "text"))
+		if err := refuseTakenName(snap, form); err != nil {
+			impact = impactView{Problem: err}
+		}
+		onDisk, err := inbox.ReadCard(snap.Workspace, cardNameIn(form)) // saving reports any error
+		impact.Overtaken = err == nil && !form.Has("new") && onDisk.Hash != seenIn(form)
 		impact.After = run.Last.ID
 		rep = reply{template: "impact", data: impact}
 		return nil
@@ -110,6 +140,9 @@ func (s *Server) saveCard(form url.Values) (rep reply, err error) {
 	name := cardNameIn(form)
 	text := textArea(form, "text")
 	err = s.withSnapshot(func(snap *snapshot) error {
+		if err := refuseTakenName(snap, form); err != nil {
+			return err
+		}
 		rep.Seen, err = inbox.SaveCard(snap.Workspace, name, text, seenIn(form))
 		return err
 	})

@@ -25,6 +25,9 @@ type deliveryView struct {
 	Version topic.Hash      // of the articles, and of what the sites hold
 }
 
+// Behind counts the posts that are on the site, and do not hold what they should.
+func (v *deliveryView) Behind() int { return v.OnSite - v.Delivered }
+
 func runDelivery(ctx context.Context, w *workspace.Workspace, options deliver.Options) (*deliveryView, error) {
 	if len(w.Config.Destinations) == 0 {
 		return nil, errors.New("config.yaml has no destinations")

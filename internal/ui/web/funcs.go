@@ -35,6 +35,7 @@ func (s *Server) funcs(lang *language) template.FuncMap {
 		"choiceOf":         choiceOf,
 		"steps":            lang.steps,
 		"maxNote":          func() int { return topic.MaxNote },
+		"maxCautions":      func() int { return maxCautions },
 		"undoOfDismissals": undoOfDismissals,
 		"tone":             tone,
 		"span":             func(low, high float64) float64 { return high - low },

@@ -53,13 +53,16 @@ func (s *Server) inbox(snap *snapshot, _ runView, query url.Values) (any, error)
 	page := pageOf(items, at/itemsPerPage+1, itemsPerPage)
 	v.List = paged[inboxRow]{From: page.From, To: page.To, Total: page.Total, Prev: page.Prev, Next: page.Next}
 	for i := page.From - 1; i < page.To; i++ {
-		v.List.Items = append(v.List.Items, inboxRow{items[i], link(i), i == at})
+		row := inboxRow{items[i], link(i), i == at}
+		row.Kind = shownKind(snap, row.Item)
+		v.List.Items = append(v.List.Items, row)
 	}
 	cases, err := inbox.Cases(snap.Workspace, items[at:at+1])
 	if err != nil {
 		return nil, err
 	}
 	v.Case = &cases[0]
+	v.Case.Kind = shownKind(snap, v.Case.Item)
 	v.Prev = link(at - 1)
 	v.Next = link(at + 1)
 	if v.Case.Topic == nil { // a dispute, which is about a card
@@ -77,4 +80,12 @@ func (s *Server) inbox(snap *snapshot, _ runView, query url.Values) (any, error)
 	v.Seen = v.Topic.Subject.Version
 	v.Topic.Then = cmp.Or(v.Next, s.link("/inbox"))
 	return v, nil
+}
+
+// shownKind keeps the word Fail for the topics that the Overview counts under it.
+func shownKind(snap *snapshot, item inbox.Item) inbox.Kind {
+	if item.Kind == inbox.FailItem && snap.Outcome(item.Topic).Reason == topic.NeedsPerson {
+		return "needs_a_person"
+	}
+	return item.Kind
 }

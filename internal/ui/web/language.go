@@ -133,9 +133,16 @@ func (l *language) message(text any) string {
 // clause is message for a text that does not begin a sentence.
 func (l *language) clause(text string) string { return l.translateMessage(withoutCommands(text)) }
 
+// listOfChanges splits the first from a list of what an article rests on, as topic.Basis words it.
+var listOfChanges = regexp.MustCompile(
+	`^(the card [^;:]+?|its original|the spec) and ((?:the card [^;:]+|its original.*|the spec.*|its row) changed)$`)
+
 func (l *language) translateMessage(english string) string {
 	if phrase := l.phrases[english]; phrase != "" {
 		return phrase
+	}
+	if match := listOfChanges.FindStringSubmatch(english); match != nil && l.tag != tags.English {
+		return l.translateMessage(match[1]+" changed") + l.translate(", ") + l.translateMessage(match[2])
 	}
 	for _, p := range l.patterns {
 		match := p.english.FindStringSubmatch(english)

@@ -42,6 +42,9 @@ func TestMessagesAreWordedForAPage(t *testing.T) {
 		{"fr, de", "its reviewers are split; rule with `batch inbox`", "Its reviewers are split"},
 		{"en, zh;q=0.5", "topics.csv: row 3: the title is empty", "topics.csv: row 3: the title is empty"},
 		{"zh-CN", "its draft passed, and awaits `batch accept dns`", "草稿已通过，等待你批准"},
+		{"zh-CN", "the card Salt and Pepper and the card kettle and its row changed",
+			"事实卡 Salt and Pepper 有变化，事实卡 kettle 有变化，选题行有变化"},
+		{"en", "the card a and the spec changed", "The card a and the spec changed"},
 		{"zh-TW, en;q=0.5", "Accepted dns", "已接受 dns"},
 	} {
 		lang := languages.pick(&http.Request{Header: http.Header{"Accept-Language": {c.accepts}}})

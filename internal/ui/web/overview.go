@@ -26,6 +26,7 @@ type overviewView struct {
 	Output  string
 
 	Problems  []inputProblem
+	Cautions  []caution
 	Proposals []string
 	Delivers  bool
 	NextStep  string
@@ -69,6 +70,7 @@ func overview(snap *snapshot, run runView, _ url.Values) (any, error) {
 			}
 		}
 	}
+	v.Cautions = cautions(snap)
 	v.NextStep = nextStep(snap, v)
 	v.Delivers = len(snap.Config.Destinations) > 0
 	var err error

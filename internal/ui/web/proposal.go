@@ -8,12 +8,20 @@ import (
 	"batchwright/internal/sources"
 )
 
+// A proposalView has no Review once the proposal is accepted or discarded.
+type proposalView struct {
+	Review  *sources.Review
+	Card    string
+	HasCard bool
+}
+
 func proposalPage(snap *snapshot, _ runView, query url.Values) (any, error) {
-	review, err := sources.OpenReview(context.Background(), snap.Inputs, query.Get("name"))
-	if err != nil {
+	name := query.Get("name")
+	review, err := sources.OpenReview(context.Background(), snap.Inputs, name)
+	if err != nil && !errors.Is(err, sources.ErrNothingProposed) {
 		return nil, notFound{err}
 	}
-	return review, nil
+	return proposalView{Review: review, Card: name, HasCard: snap.Cards.File(name) != ""}, nil
 }
 
 // settleProposal discards a proposal, or accepts it once the form says of each fact whether to keep it.

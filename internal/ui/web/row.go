@@ -2,10 +2,13 @@ package web
 
 import (
 	"errors"
+	"fmt"
 	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
 
+	"batchwright/checks"
 	"batchwright/internal/inbox"
 	"batchwright/internal/topic"
 	"batchwright/internal/workspace"
@@ -17,6 +20,7 @@ type rowView struct {
 	Seen         string
 	SeenWithText topic.Hash // for a rename or a removal
 	CardNames    []string
+	Languages    []string
 }
 
 func rowNumber(values url.Values) int {
@@ -26,7 +30,7 @@ func rowNumber(values url.Values) int {
 
 func rowPage(snap *snapshot, _ runView, query url.Values) (any, error) {
 	row := inbox.ReadRow(snap.Workspace, rowNumber(query))
-	v := rowView{Row: row, Seen: string(row.Version()), CardNames: snap.Cards.Names()}
+	v := rowView{Row: row, Seen: string(row.Version()), CardNames: snap.Cards.Names(), Languages: checks.Languages()}
 	if row.Number == 0 {
 		v.Row = row.With(map[string]string{"cards": query.Get("cards")})
 	}
@@ -51,7 +55,7 @@ func (s *Server) saveRow(form url.Values) (rep reply, err error) {
 		}
 		path, err := inbox.SaveRow(snap.Workspace, row, values)
 		if err != nil {
-			return err
+			return explainClash(snap, err)
 		}
 		rep = reply{did: []string{"Saved the topic " + values["title"]}, Next: s.link("/topic", "name", path)}
 		if row.Topic == nil {
@@ -60,6 +64,23 @@ func (s *Server) saveRow(form url.Values) (rep reply, err error) {
 		return nil
 	})
 	return rep, err
+}
+
+var clashInProblem = regexp.MustCompile(`is also that of row (\d+);`)
+
+// explainClash names the other topic by its title, if a row was refused for having that topic's file.
+func explainClash(snap *snapshot, err error) error {
+	match := clashInProblem.FindStringSubmatch(err.Error())
+	if match == nil {
+		return err
+	}
+	for _, t := range snap.Topics {
+		if strconv.Itoa(t.Row.Row) == match[1] {
+			return fmt.Errorf("the topic “%s” has the file %s already; give this one another title or slug",
+				t.Row.Title, t.Path)
+		}
+	}
+	return err
 }
 
 func (s *Server) dismissGap(form url.Values) (reply, error) {

@@ -31,6 +31,7 @@ type runState struct {
 	Progress          batch.Progress
 	Problem           string        // why it ended early, if it did
 	Budget            config.Budget // that it stopped at, if it did
+	Cause             string        // of that stop
 	ended             time.Time
 }
 
@@ -114,6 +115,7 @@ func (r *runner) execute(ctx context.Context, c *cache, request runRequest, unde
 			s.Problem = err.Error()
 		case result.Stopped == history.StopBudget:
 			s.Budget = budget
+			s.Cause = result.Cause
 		case result.Stopped != "":
 			s.Problem = fmt.Sprintf("The run stopped early (%s): %s.", result.Stopped, result.Cause)
 		case result.Git != nil && len(result.Git.Problems) > 0:

@@ -21,6 +21,7 @@ type topicView struct {
 	HTML       template.HTML
 	Trace      *report.Trace // nil if it has no text
 	Row        int
+	Unreviewed bool // the article has an edit of a person's that no reviewer has read
 	Gaps       []report.Gap
 	CardPanels []cardPanel
 	Options    []inbox.Option
@@ -59,6 +60,10 @@ func newTopicView(snap *snapshot, t *workspace.Topic) (d *topicView, err error) 
 		return nil, err
 	}
 	d.Undo = undoOfRuling(t.Path, inbox.KeptUndo(snap.Workspace, t, d.Subject))
+	_, d.Unreviewed, err = snap.Store.UnreviewedEdit(t)
+	if err != nil {
+		return nil, err
+	}
 	d.Gaps = report.Gaps(snap.Workspace, t)
 	text := d.Subject.Text
 	for _, card := range t.Cards.List {
@@ -69,6 +74,9 @@ func newTopicView(snap *snapshot, t *workspace.Topic) (d *topicView, err error) 
 		return nil, err
 	}
 	sentences, figures := evidenceMarks(d.Trace)
+	d.Subject.Findings = slices.DeleteFunc(d.Subject.Findings, func(f checks.Finding) bool {
+		return isAnswered(f, text, d.Trace)
+	})
 	// The figure check only repeats, as a lead, what the marks of the evidence tell.
 	isFigure := func(f checks.Finding) bool { return f.Check == "figure" }
 	findings := slices.DeleteFunc(slices.Clone(d.Subject.Findings), isFigure)
@@ -88,6 +96,22 @@ func newTopicView(snap *snapshot, t *workspace.Topic) (d *topicView, err error) 
 	}
 	d.History, err = eventViews(snap, d.Events[max(len(d.Events)-maxEvents, 0):])
 	return d, err
+}
+
+// isAnswered reports whether a finding is a lead about a figure that a person stands for.
+func isAnswered(f checks.Finding, text string, trace *report.Trace) bool {
+	marks := findingMarks(text, []checks.Finding{f})
+	if f.Check != "figure" || f.Severity == checks.Error || trace == nil || len(marks) == 0 {
+		return false
+	}
+	for _, s := range trace.Sentences {
+		for _, figure := range s.Figures {
+			if figure.Span.Start < marks[0].end && marks[0].start < figure.Span.End {
+				return figure.Account == "accepted"
+			}
+		}
+	}
+	return false
 }
 
 func eventViews(snap *snapshot, events []report.Event) ([]eventView, error) {

@@ -70,6 +70,7 @@ function swapLiveParts(fresh) {
       input.value = value;
       input.dispatchEvent(new Event("input", { bubbles: true }));
     }
+    $$("form[data-keeps]", part).forEach(restore);
     if (focused) document.getElementById(focused)?.focus();
   }
 }

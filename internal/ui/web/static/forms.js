@@ -1,42 +1,5 @@
-// This file sends the forms, and keeps what is typed into them until it is saved or discarded.
+// This file sends the forms, and previews what they would do.
 "use strict";
-
-// A form with data-keeps is stored under that name at each change. Its data-kept fields are stored too: they name
-// the version that the text was typed on, so that saving it later still meets a conflict.
-const storageKey = (form) => `${document.body.dataset.storage} ${form.dataset.keeps}`;
-const typedFields = (form) => $$("textarea, input:not([type=hidden], [type=checkbox], [type=file])", form)
-  .filter((field) => field.type !== "radio" || field.checked);
-const isUntouched = (field) => field.type !== "radio" && field.value === field.defaultValue;
-
-function keep(form) {
-  const typed = typedFields(form);
-  if (typed.every(isUntouched)) return forget(form);
-  const values = [...typed, ...$$("[data-kept], select", form)].map((field) => [field.name, field.value]);
-  try {
-    localStorage.setItem(storageKey(form), JSON.stringify(values));
-    delete form.dataset.unkept;
-  } catch {
-    form.dataset.unkept = "true"; // the storage is full, so leaving the page asks first
-  }
-}
-
-function forget(form) {
-  localStorage.removeItem(storageKey(form));
-}
-
-function restore(form) {
-  const values = new Map(JSON.parse(localStorage.getItem(storageKey(form))) ?? []);
-  const differs = (field) => values.has(field.name) && values.get(field.name) !== field.defaultValue;
-  const hasChoices = $$("[type=radio]", form).some((choice) => values.has(choice.name));
-  if (!hasChoices && !typedFields(form).some(differs)) return forget(form);
-  for (const [name, value] of values) {
-    const field = form.elements[name];
-    if (!field) continue;
-    field.value = value;
-    if (value && field.matches?.("details input")) field.closest("details").open = true;
-  }
-  $(".restored", form).hidden = false;
-}
 
 function asBase64(file) {
   return new Promise((resolve, reject) => {
@@ -96,24 +59,26 @@ async function submit(form, submitter) {
 // watchCard shows what the editor's text would do, a moment after it or the workspace has changed.
 function watchCard(form) {
   const text = form.elements.text;
+  const typed = () => `${form.elements.card.value}\n${text.value}`;
   let timer;
   let shown;
   async function preview() {
-    const asked = text.value;
+    const asked = typed();
     const reply = await post(form.dataset.preview, form);
-    if (asked !== text.value) return;
+    if (asked !== typed()) return;
     if (reply.html && reply.html !== shown) $("#impact").innerHTML = reply.html;
     if (reply.error) $(".problem[role]", form).textContent = reply.error;
     shown = reply.html;
     $("#impact").ariaBusy = null;
   }
-  text.addEventListener("input", () => {
+  form.addEventListener("input", ({ target }) => {
+    if (target !== text && !text.value) return; // a new card's name is typed before its facts
     $("#impact").ariaBusy = "true";
     clearTimeout(timer);
     timer = setTimeout(preview, 200);
   });
   addEventListener("workspacechange", () => text.value && preview());
-  if (text.value !== text.defaultValue) text.dispatchEvent(new Event("input"));
+  if (text.value !== text.defaultValue) text.dispatchEvent(new Event("input", { bubbles: true }));
   placeCursor(form, text);
 }
 
