@@ -145,7 +145,7 @@ func readArticles(sources []*source) error {
 				s.unfit = "its file was saved just now, and has not been checked"
 				return nil
 			}
-			_, s.unreviewed, err = s.w.Store.UnreviewedEdit(s.Topic)
+			_, s.unreviewed, err = workspace.UnreviewedEdit(s.w, s.Topic)
 			if err != nil {
 				return err
 			}

@@ -74,7 +74,7 @@ func (s Sentence) IsPlain() bool { return !s.Edited && len(s.Facts)+len(s.Figure
 
 // TraceOf explains the topic's article or, if it has none, its draft. It returns nil for a topic with neither.
 func TraceOf(w *workspace.Workspace, t *workspace.Topic) (*Trace, error) {
-	unedited, edited, err := w.Store.UnreviewedEdit(t)
+	unedited, edited, err := workspace.UnreviewedEdit(w, t)
 	if err != nil {
 		return nil, err
 	}

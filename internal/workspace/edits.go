@@ -92,7 +92,7 @@ func examineEdit(w *Workspace, checker *Checker, t *Topic, commandsErr error) (*
 
 // UnreviewedEdit reports whether the topic's article has an edit of a person's that no reviewer has read: one in the
 // file, or one that a ruling published. Before is the text without such edits. A clone knows only of the first kind.
-func (s *Store) UnreviewedEdit(t *Topic) (before topic.Hash, edited bool, err error) {
+func UnreviewedEdit(w *Workspace, t *Topic) (before topic.Hash, edited bool, err error) {
 	if t.Published == nil {
 		return topic.NoText, false, nil
 	}
@@ -101,7 +101,7 @@ func (s *Store) UnreviewedEdit(t *Topic) (before topic.Hash, edited bool, err er
 	if t.Published.Reviewer != topic.ByPerson {
 		return before, edited, nil
 	}
-	events, err := s.Ledger.History(t.Path)
+	events, err := w.Store.Ledger.History(t.Path)
 	rearranged := false // a rename changes a text's links, and records neither hash
 	for _, e := range slices.Backward(events) {
 		passed := e.Kind == history.TurnEvent && (e.Outcome == history.Passed || e.Outcome == history.Edited)

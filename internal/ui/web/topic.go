@@ -60,7 +60,7 @@ func newTopicView(snap *snapshot, t *workspace.Topic) (d *topicView, err error) 
 		return nil, err
 	}
 	d.Undo = undoOfRuling(t.Path, inbox.KeptUndo(snap.Workspace, t, d.Subject))
-	_, d.Unreviewed, err = snap.Store.UnreviewedEdit(t)
+	_, d.Unreviewed, err = workspace.UnreviewedEdit(snap.Workspace, t)
 	if err != nil {
 		return nil, err
 	}
