@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"batchwright/internal/agent"
-	"batchwright/internal/text/words"
 	"batchwright/internal/topic/history"
 	"batchwright/internal/turns/budget"
 )
@@ -99,12 +98,11 @@ func budgetCause(err error) string {
 	shortfall, known := errors.AsType[*budget.Shortfall](err)
 	switch {
 	case known && shortfall.Needed.Cost > 0:
-		cost := shortfall.Needed.Cost * 1.01 // so that it is not rounded down when it is printed
-		return fmt.Sprintf("%s; with room for a long answer, it takes a budget of about %s to go on",
-			cause, words.Money(cost))
+		cost := math.Ceil(shortfall.Needed.Cost*1e4) / 1e4
+		return fmt.Sprintf("%s; with room for a long answer, it takes a budget of about %.4f to go on", cause, cost)
 	case known && shortfall.Needed.Tokens > 0:
-		return fmt.Sprintf("%s; with room for a long answer, it takes a budget of about %s tokens to go on",
-			cause, words.Number(shortfall.Needed.Tokens))
+		return fmt.Sprintf("%s; with room for a long answer, it takes a budget of about %d tokens to go on",
+			cause, shortfall.Needed.Tokens)
 	}
 	return cause
 }
