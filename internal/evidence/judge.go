@@ -99,7 +99,7 @@ func (j *judge) run() {
 		}
 	})
 	j.eachLeftOver(func(m *mention) {
-		if m.countsTerms() {
+		if m.countsTerms() || m.startsRange() {
 			m.how = BySum
 		}
 	})

@@ -235,3 +235,14 @@ func (m *mention) countsTerms() bool {
 	return m.Value != nil && isCount(m.size) && (m.Unit == nil || m.Unit.Measures(figure.Duration)) && !m.misprinted &&
 		slices.ContainsFunc(m.sentence.sums, isFactor)
 }
+
+// startsRange reports whether a figure is the 1 of "1 to 19 samples", where the other end is accounted for.
+func (m *mention) startsRange() bool {
+	s := m.sentence
+	next := slices.Index(s.figures, m) + 1
+	if m.size != 1 || m.isMoney() || next == len(s.figures) || s.figures[next].Start < m.End {
+		return false
+	}
+	link := strings.TrimSpace(s.plain[m.End:s.figures[next].Start])
+	return slices.Contains([]string{"to", "-", "–", "至", "到"}, link) && s.figures[next].how == BySum
+}

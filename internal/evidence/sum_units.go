@@ -84,7 +84,7 @@ func (r *resolver) find(n *expression, anyFact bool) (found []use) {
 			return
 		}
 		isRounded := c.sentence == s && c.expression.has("/") && isCount(number) && math.Abs(number-sizeOf(c.value)) < 1
-		if near(number, sizeOf(c.value)) || isRounded ||
+		if near(number, sizeOf(c.value)) || isRounded || c.gives != nil && near(number, c.gives.size) ||
 			c.stated != nil && near(number, sizeOf(c.stated.number)) && c.statesItsValue() {
 			found = appendNew(found, use{number: n, result: c})
 		}

@@ -123,7 +123,7 @@ var firstWords = func() (words [256][]string) {
 func (s scanner) readWord(i, end int) (string, int) {
 	if r, _ := s.at(end); isDigit(r) {
 		isWord := func(prefix string) bool { return strings.EqualFold(prefix, s.text[i:end]) }
-		if isWord("v") || slices.ContainsFunc(currencyPrefixes, isWord) {
+		if isWord("v") || s.text[i:end] == "R" && s.fractions || slices.ContainsFunc(currencyPrefixes, isWord) {
 			return s.number(end, false)
 		}
 		return "", 0

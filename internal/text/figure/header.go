@@ -62,7 +62,7 @@ func ReadHeader(text string) Header {
 
 // followsNumber reports whether a number ends just before i, as in "five years" and 三个月.
 func (s source) followsNumber(i int) bool {
-	last := chars.Last(strings.TrimSuffix(s.text[:i], " "))
+	last := chars.Last(strings.TrimRight(s.text[:i], " -"))
 	word, _ := s.wordBefore(i)
 	return isDigit(last) || last >= '〇' && chineseValue(last) >= 0 && chineseValue(last) <= 10 ||
 		englishValue(word) >= 0 && englishValue(word) < 100

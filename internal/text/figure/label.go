@@ -58,6 +58,7 @@ func (s labeller) isLabel(q *Quantity) bool {
 	case q.Value == nil:
 		return false
 	case s.follows(q.Start, "第", "几", "幾", "数", "數") > 0 && (q.InWords() || s.follows(q.Start, "第") > 0),
+		q.Text == "一" && s.follows(q.Start, "同", "某", "哪", "那", "这", "另", "任") > 0,
 		q.InWords() && s.match(end, "几", "幾") > 0, s.isOrdinal(q):
 		return true
 	case q.Unit != nil:

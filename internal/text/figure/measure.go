@@ -59,6 +59,7 @@ func Singular(word string) string {
 
 var currencyPrefixes = []string{"US$", "HK$", "CA$", "AU$", "NZ$", "NT$", "MX$", "R$", "C$", "A$", "S$", "$", "€", "£", "¥", "￥", "₹", "₩", "฿", "₱",
 	"MYR", "RM", "IDR", "Rp", "THB", "BRL", "MXN", "ZAR", "AED", "PLN", "SEK", "NOK", "DKK", "kr",
+	"KES", "KSh", "NGN", "₦", "VND", "₫", "₺", "₽", "ILS", "₪", "CZK", "HUF", "SAR", "EGP", "Rs",
 	"USD", "EUR", "GBP", "CNY", "RMB", "JPY", "HKD", "CAD", "AUD", "NZD", "SGD", "CHF", "INR", "人民币"}
 
 // readBefore reads the currency, the sign and the lone decimal point that may stand before a number, from an offset on.
@@ -76,6 +77,9 @@ func (s quantityReader) readBefore(q *Quantity, from int) {
 		q.Unit = spelt(strings.TrimSpace(s.text[at:digits]))
 		q.Start = min(q.Start, at)
 	}
+	if q.isInRand() {
+		q.Unit = UnitNamed("ZAR")
+	}
 	at := s.follows(q.Start, "-", "−", "零下", "负") - 1
 	if at < from {
 		return
@@ -87,6 +91,11 @@ func (s quantityReader) readBefore(q *Quantity, from int) {
 		q.Value = new(big.Rat).Neg(q.Value)
 		q.Start = at
 	}
+}
+
+// isInRand reports whether a figure is written as South Africa writes a price, R520. A model's name may look the same.
+func (q *Quantity) isInRand() bool {
+	return len(q.Text) > 1 && q.Text[0] == 'R' && isDigit(rune(q.Text[1]))
 }
 
 // readAfter reads the unit or noun that follows a number, and what it is per.
@@ -175,7 +184,7 @@ func (s quantityReader) readNoun(q *Quantity, i int) {
 			q.Noun = "time"
 			q.End = end
 		}
-		if len(word) < 2 || functionWords[word] && word != "more" || commonVerbs[word] || englishValue(word) >= 0 {
+		if len(word) < 2 || spelt(word).Measures(Money) && n == 0 || functionWords[word] && word != "more" || commonVerbs[word] || englishValue(word) >= 0 {
 			return
 		}
 		plural := Singular(word) != word

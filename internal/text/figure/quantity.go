@@ -130,7 +130,7 @@ func (s quantityReader) quantity(f Figure, from int) Quantity {
 		q.Unit = nil
 		q.Noun = ""
 	}
-	if s.isDoubtful(&q) {
+	if s.isDoubtful(&q) || q.isInRand() {
 		q.Role = Possible
 	}
 	return q

@@ -32,6 +32,11 @@ func TestValuesAndUnits(t *testing.T) {
 		"from -20°C to 55 °C, or 5-32℃":                    "-20 °C; 55 °C; 5 °C; 32 °C",
 		"between 3 and 5 million users":                    "3000000 user; 5000000 user",
 		"$5-10 a week, or 10-20%":                          "5 $/week; 10 $/week; 10 %; 20 %",
+		"RM550, a CHF 20 fee, KSh 1,200, NZ$3 or 38p":      "550 MYR; 20 CHF; 1200 KES; 3 NZD; 38 cent",
+		"₹1,40,000 is ₹1.4 lakh":                           "140000 INR; 140000 INR",
+		"6月1日至20日, or 1 to 20 June":                        "06-01; 06-20; 06-01; 06-20",
+		"12% for 250–499 and 20% for 60 square inches":     "12 %; 250; 499; 20 %; 60 in2",
+		"押金60+租金2000=2060元":                                "60; 2000; 2060 CNY",
 		"160 x 75 x 8 mm":                                  "160 mm; 75 mm; 8 mm",
 		"about 33,000, over 400 and nearly $1.2 million":   "~33000; >400; <1200000 $",
 		"thirty days, two and a half hours, twenty people": "30 day; 5/2 h; 20 person",
@@ -62,7 +67,7 @@ func TestWhatClaimsNothing(t *testing.T) {
 		"A third option is half done.", "Thanks a million: that is my two cents.", "3. Open it.", "(2) Close it.", "See note [12].",
 		"第3步，第十二章，步骤4，图2。", "请拨打110，或致电400-010-0199，手机13800138001。", "地址是中山路88号3楼502室。",
 		"升级到2.0版本，支持小米14和沪深300。", "千万别三天两头换，万一不行，十分麻烦。", "一五一十地说，一举两得，三心二意，七上八下。",
-		"以下5个技巧和3点建议，周三见。", "一成不变，一年四季，十几个，两三天。", "提供7×24小时服务。",
+		"以下5个技巧和3点建议，周三见。", "一成不变，一年四季，十几个，两三天。", "提供7×24小时服务。", "同一天的票。", "Pick Ten Days, or the R740 server.",
 	} {
 		if got := claims(text); got != "" {
 			t.Errorf("%q claims %s", text, got)

@@ -20,7 +20,7 @@ NZD 1 nzd nz$
 SGD 1 sgd s$
 TWD 1 twd nt$ 新台币
 CHF 1 chf franc
-INR 1 inr ₹ rupee
+INR 1 inr ₹ Rs rupee
 KRW 1 krw ₩ 韩元
 MYR 1 myr RM ringgit
 IDR 1 idr Rp rupiah
@@ -29,6 +29,16 @@ PHP 1 ₱
 BRL 1 brl r$
 MXN 1 mxn mx$
 ZAR 1 zar rand
+KES 1 kes ksh
+NGN 1 ngn ₦ naira
+VND 1 vnd ₫
+TRY 1 ₺
+RUB 1 ₽ rouble ruble
+ILS 1 ils ₪ shekel
+CZK 1 czk kč
+HUF 1 huf forint
+SAR 1 SAR riyal
+EGP 1 egp
 AED 1 aed dirham
 PLN 1 pln zł
 SEK 1 sek
