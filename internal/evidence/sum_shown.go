@@ -48,7 +48,7 @@ func (w working) whyOutOfView() string {
 	isLong := len(w.sum.expression.numbers()) > 2
 	hasNoUnits := w.result.Bare() || w.reading.unknown
 	isUncited := func(v *value) bool { return !s.cites(v) }
-	if isLong && hasNoUnits && (len(w.operands) < 3 || slices.ContainsFunc(w.operands, isUncited)) {
+	if isLong && hasNoUnits && (len(w.operands) < 2 || slices.ContainsFunc(w.operands, isUncited)) {
 		return "but the article neither shows that working nor has the units to follow it by"
 	}
 	for _, v := range w.operands {
