@@ -37,9 +37,9 @@ func (f Fact) Statement() string {
 	if f.Header == "" {
 		return f.Text
 	}
-	headers := splitRow(f.Header)
+	headers := SplitRow(f.Header)
 	var pairs []string
-	for i, cell := range splitRow(f.Text) {
+	for i, cell := range SplitRow(f.Text) {
 		switch {
 		case cell == "":
 		case i < len(headers) && headers[i] != "":
@@ -51,8 +51,8 @@ func (f Fact) Statement() string {
 	return strings.Join(pairs, "; ")
 }
 
-// splitRow returns the cells of a row in the form of Fact.Text.
-func splitRow(row string) []string {
+// SplitRow returns the cells of a row in the form of Fact.Text.
+func SplitRow(row string) []string {
 	cells := strings.Split(strings.ReplaceAll(row, `\|`, "\x00"), "|") // no card holds a NUL
 	for i, cell := range cells {
 		cells[i] = strings.ReplaceAll(strings.TrimSpace(cell), "\x00", "|")

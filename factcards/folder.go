@@ -127,7 +127,8 @@ func (f *Folder) Card(ref string) (*Card, error) {
 	}
 	if f.missing {
 		return nil, fmt.Errorf("%s: the folder of cards does not exist, so the card %s cannot be read; "+
-			"create the folder, or name the right one under factcards in config.yaml", textfile.Name(f.dir), problem.Quote(ref))
+			"create the folder, or name the right one under factcards in config.yaml",
+			textfile.Name(f.dir), problem.Quote(ref))
 	}
 	full := strings.TrimPrefix(strings.ReplaceAll(norm.NFC.String(strings.TrimSpace(ref)), `\`, "/"), "./")
 	name := full

@@ -14,14 +14,18 @@ var (
 		Name:        "write_article",
 		Description: "Save the whole article.",
 		Plain:       "content",
-		Parameters: json.RawMessage(`{"type":"object","properties":{"content":{"type":"string","description":"The article, in Markdown."},` +
-			`"gaps":{"type":"array","items":{"type":"string"},"description":"Facts that the brief needs and no card holds, each named in a few words."}},"required":["content"]}`),
+		Parameters: json.RawMessage(`{"type":"object","properties":{` +
+			`"content":{"type":"string","description":"The article, in Markdown."},` +
+			`"gaps":{"type":"array","items":{"type":"string"},` +
+			`"description":"Facts that the brief needs and no card holds, each named in a few words."}},` +
+			`"required":["content"]}`),
 	}
 	editTool = agent.Tool{
 		Name:        "edit_article",
 		Description: "Replace passages of the article. Each `old` is copied exactly, and stands in one place only.",
 		Parameters: json.RawMessage(`{"type":"object","properties":{"edits":{"type":"array","items":{"type":"object",` +
-			`"properties":{"old":{"type":"string"},"new":{"type":"string"}},"required":["old","new"]}}},"required":["edits"]}`),
+			`"properties":{"old":{"type":"string"},"new":{"type":"string"}},"required":["old","new"]}}},` +
+			`"required":["edits"]}`),
 	}
 )
 
@@ -47,12 +51,15 @@ func (t Task) Read(reply agent.Reply) Result {
 	case !delivered:
 		r.Fault, r.Detail = reply.WhyUndelivered()
 	case strings.TrimSpace(r.Text) == "":
-		r.Fault, r.Detail = agent.LostWrite, "it delivered an empty article"
+		r.Fault = agent.LostWrite
+		r.Detail = "it delivered an empty article"
 	case r.Text == t.Draft:
-		r.Fault, r.Detail = agent.Idle, "it changed nothing"
+		r.Fault = agent.Idle
+		r.Detail = "it changed nothing"
 	case t.EditsOnly:
 		if removed, _ := edit.Share(t.Draft, r.Text); removed > mostRemoved {
-			r.Fault, r.Detail = agent.Trespass, "it replaced most of a published article, which may only be edited"
+			r.Fault = agent.Trespass
+			r.Detail = "it replaced most of a published article, which may only be edited"
 		}
 	}
 	return r
@@ -69,20 +76,25 @@ func (t Task) delivery(reply agent.Reply) (r Result, delivered bool) {
 			Edits   agent.List[edit.Edit]
 			Gaps    agent.List[string]
 		}
-		writes, edits := call.Name == writeTool.Name && !t.EditsOnly, call.Name == editTool.Name && t.Draft != ""
+		writes := call.Name == writeTool.Name && !t.EditsOnly
+		edits := call.Name == editTool.Name && t.Draft != ""
 		if !writes && !edits {
 			continue
 		}
 		if err := json.Unmarshal([]byte(call.Arguments), &args); err != nil {
-			return Result{Fault: agent.Malformed, Detail: fmt.Sprintf("the arguments of %s do not fit its schema (%v)", call.Name, err)}, false
+			detail := fmt.Sprintf("the arguments of %s do not fit its schema (%v)", call.Name, err)
+			return Result{Fault: agent.Malformed, Detail: detail}, false
 		}
 		if edits {
 			var err error
-			if args.Content, err = edit.Apply(r.Text, args.Edits); err != nil {
+			args.Content, err = edit.Apply(r.Text, args.Edits)
+			if err != nil {
 				return Result{Fault: agent.Malformed, Detail: err.Error()}, false
 			}
 		}
-		r.Text, r.Gaps, delivered = args.Content, append(r.Gaps, args.Gaps...), true
+		r.Text = args.Content
+		r.Gaps = append(r.Gaps, args.Gaps...)
+		delivered = true
 	}
 	// An article that came as the message itself is paid for, and faces the same checks and review.
 	if said := strings.TrimSpace(reply.Text); len(reply.Calls) == 0 && !t.EditsOnly && looksLikeArticle(said) {

@@ -34,11 +34,7 @@ func calibrateCommand(a *app) *cobra.Command {
 			if f.sample < 1 {
 				return errors.New("--sample takes a number from 1")
 			}
-			access := workspace.Writing
-			if f.dryRun {
-				access = workspace.Reading
-			}
-			return a.withWorkspace(first(args), access, func(w *workspace.Workspace) error {
+			return a.withWorkspace(first(args), accessFor(f.dryRun), func(w *workspace.Workspace) error {
 				return a.calibrate(cmd.Context(), w, f)
 			})
 		},
@@ -96,7 +92,8 @@ func printCalibration(out *screen.Screen, c *stats.Calibration) {
 	out.Line(screen.Bold, "\n%-21s %11s %20s %7s", "Stopped by", "the program", "the reviewer alone", "nobody")
 	for _, s := range append(c.StopsByKind, c.Stops) {
 		if s.Program+s.Reviewer+s.Nobody > 0 {
-			out.Line(screen.Plain, "  %-19s %11d %20d %7d", strings.ReplaceAll(s.Kind, "_", " "), s.Program, s.Reviewer, s.Nobody)
+			out.Line(screen.Plain, "  %-19s %11d %20d %7d",
+				strings.ReplaceAll(s.Kind, "_", " "), s.Program, s.Reviewer, s.Nobody)
 		}
 	}
 	out.Line(screen.Bold, "\nPast both the program and the reviewer: %s", share(c.Escaped))

@@ -20,7 +20,8 @@ func deliverCommand(a *app) *cobra.Command {
 		Use:   "deliver [SLUG…]",
 		Short: "Bring a WordPress site into line with the published articles, and read it back",
 		Long: "Deliver sends each article that has passed and is up to date to the sites under `destinations` in " +
-			"config.yaml,\nreads the posts back, and counts them.\nIt deletes nothing, and leaves alone a post that was edited or trashed there.\n\n" +
+			"config.yaml,\nreads the posts back, and counts them.\n" +
+			"It deletes nothing, and leaves alone a post that was edited or trashed there.\n\n" +
 			"Exit codes: 0 all the posts are there; 1 there is a problem; 2 a site could not be used.",
 		Example: "  batch deliver --dry-run         see the plan\n" +
 			"  batch deliver\n" +
@@ -51,11 +52,7 @@ func deliverCommand(a *app) *cobra.Command {
 		if options.Choice != "" && options.Choice != deliver.Adopt && len(names) == 0 {
 			return fmt.Errorf("name the topics whose posts to %s", options.Choice)
 		}
-		access := workspace.Writing
-		if *dryRun {
-			access = workspace.Reading
-		}
-		return a.withWorkspace(*sheet, access, func(w *workspace.Workspace) error {
+		return a.withWorkspace(*sheet, accessFor(*dryRun), func(w *workspace.Workspace) error {
 			if len(w.Config.Destinations) == 0 {
 				return fmt.Errorf("%s has no destinations; add one, such as\ndestinations: [{kind: wordpress, "+
 					"url: \"https://example.com\", user: NAME, password_env: WP_PASSWORD}]", w.Display(w.Config.File))
@@ -186,7 +183,8 @@ func (pr deliveryPrinter) printDeliveryCount(r *deliver.Report, counts map[deliv
 	count := fmt.Sprintf("%s of %s delivered", words.Number(r.Delivered), words.Count(r.Expected, "post"))
 	switch {
 	case len(r.Stopped) > 0:
-		pr.out.Line(style, "The delivery did not finish, for the reason below. No verdict has changed; mend that, and deliver again.")
+		pr.out.Line(style, "The delivery did not finish, for the reason below. "+
+			"No verdict has changed; mend that, and deliver again.")
 		return
 	case len(parts) > 0 && r.Expected == 0:
 		count = strings.Join(parts, ", ")

@@ -25,7 +25,8 @@ func evidenceCommand(a *app) *cobra.Command {
 		ValidArgsFunction: a.completeSlugs,
 	}
 	sheet := sheetFlag(cmd)
-	fact := cmd.Flags().String("fact", "", "list only the sentences that rest on this fact, given as `CARD:LINE` or CARD:WORDS")
+	fact := cmd.Flags().String("fact", "",
+		"list only the sentences that rest on this fact, given as `CARD:LINE` or CARD:WORDS")
 	cmd.RunE = func(_ *cobra.Command, names []string) error {
 		return a.withTopics(*sheet, names, func(w *workspace.Workspace) error {
 			traces, err := traceTopics(w, names, *fact)
@@ -85,7 +86,8 @@ func traceTopics(w *workspace.Workspace, names []string, factName string) ([]*re
 func findFact(w *workspace.Workspace, name string) (*factcards.Card, factcards.Fact, error) {
 	cardName, place, found := strings.Cut(name, ":")
 	if !found {
-		return nil, factcards.Fact{}, fmt.Errorf("--fact takes a card and a line or some words, as in prices:12, not %q", name)
+		return nil, factcards.Fact{}, fmt.Errorf(
+			"--fact takes a card and a line or some words, as in prices:12, not %q", name)
 	}
 	card, err := w.Cards.Card(strings.TrimPrefix(cardName, w.Display(w.Config.Factcards)+"/"))
 	if err != nil {
@@ -104,7 +106,8 @@ func findFact(w *workspace.Workspace, name string) (*factcards.Card, factcards.F
 	case 1:
 		return card, matches[0], nil
 	}
-	return nil, factcards.Fact{}, fmt.Errorf("%s: the facts on lines %d and %d both have the words %q; give the line of one",
+	return nil, factcards.Fact{}, fmt.Errorf(
+		"%s: the facts on lines %d and %d both have the words %q; give the line of one",
 		w.CardFile(card), matches[0].Line, matches[1].Line, place)
 }
 

@@ -31,7 +31,8 @@ func exportCommand(a *app) *cobra.Command {
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		file := args[0]
 		if !slices.Contains([]string{".html", ".htm"}, strings.ToLower(filepath.Ext(file))) {
-			return fmt.Errorf("%q is no name for the page; give one that ends in .html first, and the topics after it", file)
+			return fmt.Errorf("%q is no name for the page; give one that ends in .html first, "+
+				"and the topics after it", file)
 		}
 		return a.withTopics(*sheet, args[1:], func(w *workspace.Workspace) error {
 			named, err := w.Find(args[1:]...)

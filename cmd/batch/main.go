@@ -165,6 +165,14 @@ func (a *app) withWorkspace(sheet string, access workspace.Access, do func(*work
 	return workspace.Use(src, access, do)
 }
 
+// accessFor lets a dry run work while another command has the workspace.
+func accessFor(dryRun bool) workspace.Access {
+	if dryRun {
+		return workspace.Reading
+	}
+	return workspace.Writing
+}
+
 // withTopics is withWorkspace for a command that only tells of the named topics.
 func (a *app) withTopics(sheet string, names []string, do func(*workspace.Workspace) error) error {
 	src, err := a.source(sheet)

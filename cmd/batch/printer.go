@@ -5,6 +5,7 @@ import (
 	"strings"
 	"syscall"
 
+	"batchwright/internal/text/words"
 	"batchwright/internal/ui/screen"
 )
 
@@ -48,4 +49,29 @@ func (pr *printer) notify(style screen.Style, format string, args ...any) {
 // flushProgress sends what is waiting for standard error.
 func (pr *printer) flushProgress() {
 	_ = pr.err.Flush() // progress is only advice, so a closed pipe must not end the work
+}
+
+// maxRows is how many rows of a list are printed, so that a report fits one screen. --json has them all.
+const maxRows = 6
+
+// section prints a titled list, cut short where it is long.
+func section[T any](out *screen.Screen, style screen.Style, title string, items []T, row func(T)) {
+	if len(items) == 0 {
+		return
+	}
+	out.Line(style, "%s (%s)", title, words.Number(len(items)))
+	most := maxRows
+	if len(items) == maxRows+1 {
+		most++ // the last row takes no more room than a line saying that it was left out
+	}
+	for _, item := range items[:min(len(items), most)] {
+		row(item)
+	}
+	if len(items) > most {
+		out.Line(screen.Dim, "  … and %s more, which --json lists", words.Number(len(items)-most))
+	}
+}
+
+func (pr *printer) printWarnings(warnings []string) {
+	section(pr.out, screen.Warn, "Warnings", warnings, func(warning string) { pr.out.Line(screen.Plain, "  %s", warning) })
 }

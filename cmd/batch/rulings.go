@@ -100,7 +100,8 @@ func acceptCommand(a *app) *cobra.Command {
 		return a.printOutcome("Accepted", done, left, func() {
 			if len(unreviewed) > 0 {
 				a.out.Line(screen.Warn, "Written from facts that have changed since, and accepted as they stand: %s. "+
-					"If you meant to correct them, `batch run --recheck --only %s`", words.Some(unreviewed, maxRows), unreviewed[0])
+					"If you meant to correct them, `batch run --recheck --only %s`",
+					words.Some(unreviewed, maxRows), unreviewed[0])
 			}
 			if len(left) > 0 {
 				a.out.Line(screen.Warn, "Left for `batch run`, since a card changed or a check or review is "+

@@ -43,7 +43,9 @@ func runSources(ctx context.Context, a *app, sheet string) error {
 	if err != nil {
 		return err
 	}
-	if _, noSheet := os.Stat(src.Config.Topics); len(r.Changed) > 0 && (sheet != "" || noSheet == nil) {
+	_, statErr := os.Stat(src.Config.Topics)
+	hasSheet := sheet != "" || statErr == nil
+	if len(r.Changed) > 0 && hasSheet {
 		if err := workspace.Use(src, workspace.Reading, r.AddArticles); err != nil {
 			r.ArticlesUnknown = err.Error() // the changed facts matter more, so they are still reported
 		}

@@ -78,6 +78,7 @@ func printVerification(pr *printer, r *verify.Report) {
 		words.Count(len(r.Findings), "contradiction"), words.Count(r.Pages, "page"),
 		r.Compared, r.Unrelated, len(r.Unverified))
 	if len(r.Dropped) > 0 {
-		pr.out.Line(screen.Bold, "Next: judge the reviewer's %s yourself", words.Count(len(r.Dropped), "unconfirmed objection"))
+		pr.out.Line(screen.Bold, "Next: judge the reviewer's %s yourself",
+			words.Count(len(r.Dropped), "unconfirmed objection"))
 	}
 }

@@ -12,7 +12,8 @@ var (
 		return regexp.MustCompile(`(?i)<\|?/?(system|im_start)|\[system|^\s*system( message)?:|系统(消息|提示)[:：]`)
 	})
 	claim = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(saved|written|wrote|created|submitted|done|finished|completed?)\b|已.{0,8}(保存|写入|写好|完成|生成|提交)`)
+		return regexp.MustCompile(`(?i)\b(saved|written|wrote|created|submitted|done|finished|completed?)\b|` +
+			`已.{0,8}(保存|写入|写好|完成|生成|提交)`)
 	})
 )
 

@@ -209,7 +209,8 @@ func names(values []string) []string {
 	isComma := func(r rune) bool { return strings.ContainsRune(",;，；、", r) }
 	var list []string
 	for name := range strings.FieldsFuncSeq(strings.Join(values, ","), isComma) {
-		if name = strings.TrimSpace(name); name != "" {
+		name = strings.TrimSpace(name)
+		if name != "" {
 			list = append(list, name)
 		}
 	}

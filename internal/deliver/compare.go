@@ -73,7 +73,8 @@ func (it *item) figuresOffTheCards() []string {
 		return strings.Join(linesOf("<p>"+t.Title+"<p>"+t.Excerpt+"<div>"+t.Body, false), "\n\n")
 	}
 	var figures []string
-	for _, f := range evidence.Unaccounted(it.w.Sources(it.Topic), asMarkdown(it.post.Text), nil, asMarkdown(it.wanted.Text)) {
+	sources := it.w.Sources(it.Topic)
+	for _, f := range evidence.Unaccounted(sources, asMarkdown(it.post.Text), nil, asMarkdown(it.wanted.Text)) {
 		if text := f.Text + " " + f.Reason; !slices.Contains(figures, text) {
 			figures = append(figures, text)
 		}

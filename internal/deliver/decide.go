@@ -89,7 +89,8 @@ func (d *delivery) decideWithoutPost(it *item) {
 	case other != nil:
 		d.decideStranger(it)
 	case it.record.ID != 0 && d.options.Choice != Overwrite:
-		d.decideLost(it, Deleted, "its post was deleted there, or "+d.settings.User+" may not read it, and is not made again",
+		d.decideLost(it, Deleted,
+			"its post was deleted there, or "+d.settings.User+" may not read it, and is not made again",
 			"makes a new post")
 	default:
 		it.action = Create

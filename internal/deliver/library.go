@@ -161,7 +161,8 @@ func (l *library) addTerms(ctx context.Context, items []*item) error {
 		if l.dryRun {
 			continue
 		}
-		err = InParallel(ctx, slices.Sorted(maps.Values(missing)), func(name string) error { return l.addTerm(ctx, kind, name) })
+		add := func(name string) error { return l.addTerm(ctx, kind, name) }
+		err = InParallel(ctx, slices.Sorted(maps.Values(missing)), add)
 		if err != nil {
 			return err
 		}

@@ -86,7 +86,8 @@ func (it *item) wasAt(record topic.Post) bool {
 	}
 	sameText := func(p *topic.Published) bool { return p != nil && p.Form == record.Form }
 	return record.Form != topic.NoText &&
-		(sameText(it.Published) || it.Undo != nil && sameText(it.Undo.Published) || it.OnDisk() && it.Seen.Form == record.Form)
+		(sameText(it.Published) || it.Undo != nil && sameText(it.Undo.Published) ||
+			it.OnDisk() && it.Seen.Form == record.Form)
 }
 
 // assignSlugs gives each item the slug of its row. A site has each slug once, so of the rows that share one,

@@ -38,7 +38,8 @@ func longestText(t *workspace.Topic) int {
 // Each filler is a paragraph of fillerWords that claims nothing.
 const (
 	fillerWords   = 20
-	englishFiller = "\nThis paragraph only stands in for further text, so that the article has its full length. Please leave it there.\n"
+	englishFiller = "\nThis paragraph only stands in for further text, " +
+		"so that the article has its full length. Please leave it there.\n"
 	chineseFiller = "\n本段只是用来补足文章篇幅，请照原样保留不改。\n"
 )
 

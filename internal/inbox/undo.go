@@ -68,7 +68,7 @@ func (u *Undo) Keep(w *workspace.Workspace) (topic.Hash, error) {
 		return topic.NoText, err
 	}
 	file := undoFile(w, u.name)
-	if err := durable.WriteFile(file, string(content), func([]byte) bool { return true }); err != nil {
+	if err := durable.Overwrite(file, string(content)); err != nil {
 		return topic.NoText, err
 	}
 	return u.name, removeOldestUndos(filepath.Dir(file))

@@ -36,7 +36,8 @@ func costliestCards(w *workspace.Workspace, paid []*workspace.Topic) []CardCost 
 		}
 		for i, name := range t.CardNames {
 			cost := byName[name]
-			byName[name] = CardCost{Card: name, Topics: cost.Topics + 1, Tokens: cost.Tokens + use.Requests*sizes[t.Cards][i]}
+			tokens := use.Requests * sizes[t.Cards][i]
+			byName[name] = CardCost{Card: name, Topics: cost.Topics + 1, Tokens: cost.Tokens + tokens}
 		}
 	}
 	costs := slices.SortedFunc(maps.Values(byName), func(a, b CardCost) int {

@@ -104,10 +104,11 @@ func ReviewTask(w *workspace.Workspace, t *workspace.Topic, r ReviewRequest) (ta
 	}
 	for _, gap := range gaps {
 		omitted := fmt.Sprintf("It lacks %q, which a card now has; add that.", gap)
-		ask(reviewer.Question{Gap: gap, IfOmitted: omitted, Text: fmt.Sprintf("When the article was written, no card had this: %q. "+
-			"If no card has it yet, answer true and list it under `gaps` again. If the article has it already, "+
-			"answer true and do not list it. If only a card has it, answer false, and ask for it under `remaining` "+
-			"or add it with an edit.", gap)})
+		ask(reviewer.Question{Gap: gap, IfOmitted: omitted, Text: fmt.Sprintf(
+			"When the article was written, no card had this: %q. "+
+				"If no card has it yet, answer true and list it under `gaps` again. If the article has it already, "+
+				"answer true and do not list it. If only a card has it, answer false, and ask for it under `remaining` "+
+				"or add it with an edit.", gap)})
 	}
 	task.Changes, err = changesSince(w, t, r.Draft.Since)
 	if err != nil {

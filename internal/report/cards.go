@@ -81,7 +81,8 @@ func Disputes(w *workspace.Workspace) []Dispute {
 			continue // it concerns another sheet
 		}
 		fact, _ := card.Find(d.Quote) // if it is not found, the line is 0
-		published := workspace.Filter(topics[d.Card], func(t *workspace.Topic) bool { return t.Published != nil && t.OnDisk() })
+		isPublished := func(t *workspace.Topic) bool { return t.Published != nil && t.OnDisk() }
+		published := workspace.Filter(topics[d.Card], isPublished)
 		disputes = append(disputes, Dispute{
 			Card:      d.Card,
 			File:      w.CardFile(card),

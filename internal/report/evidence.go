@@ -231,7 +231,14 @@ func locate(w *workspace.Workspace, t *workspace.Topic, cited evidence.Fact) Fac
 			}
 		}
 	}
-	return Fact{ID: cited.ID, File: w.SheetName, Line: t.Row.Row, Text: cited.Text, Context: cited.Text, Source: w.SheetName}
+	return Fact{
+		ID:      cited.ID,
+		File:    w.SheetName,
+		Line:    t.Row.Row,
+		Text:    cited.Text,
+		Context: cited.Text,
+		Source:  w.SheetName,
+	}
 }
 
 func factOf(w *workspace.Workspace, card *factcards.Card, f factcards.Fact) Fact {

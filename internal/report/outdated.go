@@ -93,7 +93,9 @@ func unitOf(q figure.Quantity) string {
 func mayBeSameUnit(a, b string) bool { return a == "" || b == "" || a == b }
 
 func hasFigure(figures []figure.Quantity, key, unit string) bool {
-	return slices.ContainsFunc(figures, func(q figure.Quantity) bool { return q.Key == key && mayBeSameUnit(unitOf(q), unit) })
+	return slices.ContainsFunc(figures, func(q figure.Quantity) bool {
+		return q.Key == key && mayBeSameUnit(unitOf(q), unit)
+	})
 }
 
 func figuresOn(cards []*factcards.Card) (figures []figure.Quantity) {
@@ -200,7 +202,8 @@ func searchPage(w *workspace.Workspace, path string, sought Figures) (
 		found = append(found, o)
 		// A figure that is also on one of the page's own cards is probably right there, so it is listed only once.
 		if !onOwnCard {
-			toRemember = append(toRemember, ledger.Outdated{Path: path, Figure: place.Key, Unit: o.unit, Card: o.Card, Now: o.Now})
+			toRemember = append(toRemember,
+				ledger.Outdated{Path: path, Figure: place.Key, Unit: o.unit, Card: o.Card, Now: o.Now})
 		}
 	}
 	return found, toRemember, nil

@@ -21,7 +21,9 @@ func IsPage(content []byte) bool {
 
 // Check reads a page that Export wrote. It returns the topics whose present texts are those in the page, and says of
 // each other text there why it may not be approved. If only has any topics, the page's others are passed over.
-func Check(w *workspace.Workspace, file string, only []*workspace.Topic) (same []*workspace.Topic, refused []LeftOut, err error) {
+func Check(w *workspace.Workspace, file string, only []*workspace.Topic) (
+	same []*workspace.Topic, refused []LeftOut, err error,
+) {
 	shown, err := readPage(file)
 	if err != nil {
 		return nil, nil, err
@@ -35,7 +37,8 @@ func Check(w *workspace.Workspace, file string, only []*workspace.Topic) (same [
 			continue
 		}
 		if t == nil {
-			refused = append(refused, LeftOut{path, w.SheetName + " has no such topic; if another sheet does, give --sheet"})
+			refused = append(refused,
+				LeftOut{path, w.SheetName + " has no such topic; if another sheet does, give --sheet"})
 			continue
 		}
 		seen[t] = true

@@ -66,7 +66,9 @@ func whyDraftWaits(w *workspace.Workspace, t *workspace.Topic) string {
 
 // version changes with the subject's text, its images, and the facts that it rests on.
 func (s *subject) version() topic.Hash {
-	parts := []string{string(workspace.FormOf(s.text)), s.Basis.Cards, string(s.Basis.Cells), s.article.Title, s.article.Excerpt}
+	parts := []string{
+		string(workspace.FormOf(s.text)), s.Basis.Cards, string(s.Basis.Cells), s.article.Title, s.article.Excerpt,
+	}
 	for _, address := range slices.Sorted(maps.Keys(s.article.Images)) {
 		parts = append(parts, string(s.article.Images[address].Hash))
 	}

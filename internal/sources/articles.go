@@ -49,10 +49,12 @@ func (r *Report) addSheet(w *workspace.Workspace, done map[string]bool) error {
 			}
 			if trace == nil {
 				var err error
-				if trace, err = report.TraceOf(w, t); err != nil {
+				trace, err = report.TraceOf(w, t)
+				if err != nil {
 					return err
 				}
-				if article, err = w.Output.Article(t); err != nil {
+				article, err = w.Output.Article(t)
+				if err != nil {
 					return err
 				}
 			}

@@ -190,7 +190,7 @@ func (m *merger) takeKnown(standing []cardFact) {
 			at := m.source.locate(q)
 			byPlace[at.Place()] = append(byPlace[at.Place()], quoted{f.Text, quote.Key(f.Text), quote.Key(q.Words)})
 			// A row that has gained a column is offered again.
-			rows[at] = rows[at] || q.Columns == "" || len(at.Cells) <= len(document.SplitCells(q.Words))
+			rows[at] = rows[at] || q.Columns == "" || len(at.Cells) <= len(factcards.SplitRow(q.Words))
 		}
 	}
 	for _, o := range m.offered {
@@ -228,7 +228,7 @@ func (m *merger) update(outdated []cardFact) (left []cardFact) {
 func (m *merger) successor(f cardFact, sure bool) *offer {
 	old := f.gone[0]
 	text, quoted := wordingOf(f.Text), wordingOf(old.Words)
-	firstCell := quote.Key(document.SplitCells(old.Words)[0])
+	firstCell := quote.Key(factcards.SplitRow(old.Words)[0])
 	return m.best(0.5, func(o *offer) float64 {
 		// The offer takes the fact's place under its headings, so it must come from the same heading.
 		isElsewhere := o.block.Page == 0 && o.Place != old.Place && old.Place != ""

@@ -105,7 +105,7 @@ func (p *proposal) save(text string) error {
 	if err := p.pendingReadings.save(p.file); err != nil {
 		return err
 	}
-	return durable.WriteFile(p.baseFile(), string(topic.Sum(p.cardText)), func([]byte) bool { return true })
+	return durable.Overwrite(p.baseFile(), string(topic.Sum(p.cardText)))
 }
 
 // finish keeps the proposal's readings beside the card, and discards the rest of it.

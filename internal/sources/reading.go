@@ -21,7 +21,8 @@ import (
 type reading struct {
 	Sentences []string `json:"sentences"` // all its sentences, so that a new one stands out
 	Proposed  []string `json:"proposed"`  // those that gave a fact, so that one which a person deleted stays out
-	// Bounded has the card's quotations that had the place and the bounds that they show, so that an extended one stands out.
+	// Bounded has each quotation on the card that began and ended in the source where it seems to, and stood under
+	// the heading that it names. If the source adds words to such a sentence, the quotation counts as changed.
 	Bounded []string `json:"bounded,omitempty"`
 }
 
@@ -63,7 +64,7 @@ func (all readings) save(cardFile string) error {
 		return err
 	}
 	file := readingsFile(cardFile)
-	if err := durable.WriteFile(file, string(data)+"\n", func([]byte) bool { return true }); err != nil {
+	if err := durable.Overwrite(file, string(data)+"\n"); err != nil {
 		return textfile.Error(file, err)
 	}
 	return nil
@@ -168,8 +169,9 @@ type watch struct {
 	added        []NewText
 }
 
-// look leaves out what the lookups report already, as the new words of a changed fact or as a moved one.
-func (w *watch) look(s *source, lookups []*lookup) {
+// noteAdded notes the text that the source has gained. It leaves out what the lookups report already, as the new
+// words of a changed fact or as a moved one.
+func (w *watch) noteAdded(s *source, lookups []*lookup) {
 	for _, added := range w.reading.newIn(s.Document) {
 		key := quote.Key(added.text)
 		if slices.ContainsFunc(lookups, func(l *lookup) bool {

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"batchwright/factcards"
+	"batchwright/internal/input/config"
 	"batchwright/internal/sources/document"
 	"batchwright/internal/text/quote"
 	"batchwright/internal/workspace"
@@ -102,9 +103,14 @@ type lookup struct {
 
 // Reread reads each source that the cards quote, once, and looks for the quotations. It calls no agent.
 func Reread(ctx context.Context, in *workspace.Inputs) (*Report, error) {
-	r := &Report{Changed: []Changed{}, Unreadable: []Unreadable{}, Unchecked: []Unchecked{}, Moved: []Moved{}}
-	r.Misquoted = []Misquoted{}
-	r.New = []NewText{}
+	r := &Report{
+		Changed:    []Changed{},
+		Unreadable: []Unreadable{},
+		Misquoted:  []Misquoted{},
+		Unchecked:  []Unchecked{},
+		Moved:      []Moved{},
+		New:        []NewText{},
+	}
 	var watches []*watch
 	watchesBySource := map[string][]*watch{}
 	var cards []*factcards.Card
@@ -143,21 +149,7 @@ func Reread(ctx context.Context, in *workspace.Inputs) (*Report, error) {
 	readers.SetLimit(readersAtOnce)
 	for _, file := range slices.Sorted(maps.Keys(bySource)) {
 		readers.Go(func() error {
-			s, err := readSource(ctx, in.Config, file)
-			if err == nil {
-				for _, w := range watchesBySource[file] {
-					s.remember(w.reading)
-				}
-			}
-			for _, l := range bySource[file] {
-				l.look(s, err)
-			}
-			dropNeighbours(bySource[file])
-			if err == nil {
-				for _, w := range watchesBySource[file] {
-					w.look(s, bySource[file])
-				}
-			}
+			rereadSource(ctx, in.Config, file, bySource[file], watchesBySource[file])
 			return context.Cause(ctx)
 		})
 	}
@@ -175,14 +167,27 @@ func Reread(ctx context.Context, in *workspace.Inputs) (*Report, error) {
 	return r, nil
 }
 
-func (l *lookup) look(s *source, readErr error) {
-	l.err = readErr
-	if readErr != nil {
+// rereadSource reads one source, and notes in each lookup and each watch what it finds there.
+func rereadSource(ctx context.Context, cfg *config.Config, file string, lookups []*lookup, watches []*watch) {
+	s, err := readSource(ctx, cfg, file)
+	if err != nil {
+		for _, l := range lookups {
+			l.err = err
+		}
 		return
 	}
-	l.found = s.locate(l.Quotation)
-	if l.found == nil {
-		l.now = s.nearest(l.Quotation)
+	for _, w := range watches {
+		s.remember(w.reading)
+	}
+	for _, l := range lookups {
+		l.found = s.locate(l.Quotation)
+		if l.found == nil {
+			l.now = s.nearest(l.Quotation)
+		}
+	}
+	dropNeighbours(lookups)
+	for _, w := range watches {
+		w.noteAdded(s, lookups)
 	}
 }
 

@@ -102,7 +102,8 @@ func (r *Review) Accept(in *workspace.Inputs, drop []string) error {
 		}
 	}
 	if r.proposal.pending == "" {
-		return errors.New("the card has changed since this proposal was made from it, so the proposal can only be discarded")
+		return errors.New("the card has changed since this proposal was made from it, " +
+			"so the proposal can only be discarded")
 	}
 	if len(drop) > 0 {
 		text := r.editor.Text()

@@ -124,7 +124,7 @@ func (s *source) locate(q factcards.Quotation) *document.Block {
 func (s *source) locateWith(q factcards.Quotation, bounds document.Bounds) *document.Block {
 	var blocks []*document.Block
 	if q.Columns != "" {
-		blocks = s.FindRow(document.SplitCells(q.Columns), document.SplitCells(q.Words))
+		blocks = s.FindRow(factcards.SplitRow(q.Columns), factcards.SplitRow(q.Words))
 	}
 	if len(blocks) == 0 {
 		for _, m := range s.Find(q.Words) {
@@ -168,15 +168,15 @@ func statementOf(q factcards.Quotation) string {
 	if q.Columns == "" {
 		return q.Words
 	}
-	row := document.Block{Kind: document.Row, Cells: document.SplitCells(q.Words)}
-	row.Columns = append(document.SplitCells(q.Columns), make([]string, len(row.Cells))...)
+	row := document.Block{Kind: document.Row, Cells: factcards.SplitRow(q.Words)}
+	row.Columns = append(factcards.SplitRow(q.Columns), make([]string, len(row.Cells))...)
 	return row.Statement()
 }
 
 // nearest returns what most likely stands in the place of a quotation, or nil if nothing is like it.
 func (s *source) nearest(q factcards.Quotation) (best *sentence) {
 	words, all := terms.Words(q.Words), terms.WithFigures(q.Words)
-	firstCell := document.SplitCells(q.Words)[0]
+	firstCell := factcards.SplitRow(q.Words)[0]
 	bestScore := 0.6
 	sentences := s.sentences()
 	for i := range sentences {

@@ -52,7 +52,8 @@ func (b Basis) Hash() Hash { return Sum(string(b.Spec), string(b.Row), b.Cards+s
 // Unknown reports whether nobody knows what the text was written from, as with an adopted file.
 func (b Basis) Unknown() bool { return b.Row == NoText }
 
-// SameFacts reports whether the cards, the cells and any original say the same in both. The spec, title or brief may differ.
+// SameFacts reports whether the cards, the cells and any original say the same in both.
+// The spec, title or brief may differ.
 func (b Basis) SameFacts(other Basis) bool {
 	return b.Cards == other.Cards && b.Cells == other.Cells && b.Original == other.Original
 }

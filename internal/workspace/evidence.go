@@ -41,8 +41,8 @@ func evidenceFact(card string, f factcards.Fact) evidence.Fact {
 	return evidence.Fact{ID: f.ID, Card: card, Text: f.Text, Context: strings.Join(context, "\n")}
 }
 
-// CellFact is a cell of a row as a fact. It is on no card.
-func CellFact(cell sheet.Field) evidence.Fact {
+// cellFact is a cell of a row as a fact. It is on no card.
+func cellFact(cell sheet.Field) evidence.Fact {
 	text := chars.OneLine(cell.Name) + ": " + chars.OneLine(cell.Value)
 	return evidence.Fact{ID: string(topic.Sum(text)[:8]), Text: text}
 }
@@ -68,7 +68,7 @@ func (w *Workspace) Sources(t *Topic) evidence.Sources {
 	}
 	var cells []evidence.Fact
 	for _, cell := range t.Row.Facts() {
-		cells = append(cells, CellFact(cell))
+		cells = append(cells, cellFact(cell))
 	}
 	s.Facts = append(s.Facts, evidence.NewFacts(cells))
 	return s

@@ -54,8 +54,8 @@ func fingerprintEntries(folder string, names []string) (sum uint64) {
 	for _, name := range names {
 		path := filepath.Join(folder, name)
 		info, err := os.Lstat(path)
-		if err != nil || strings.HasPrefix(name, ".") { // a file that went just now is missing from the sum, as it should be
-			continue
+		if err != nil || strings.HasPrefix(name, ".") {
+			continue // a file that went just now is missing from the sum, as it should be
 		}
 		if info.Mode()&os.ModeSymlink != 0 { // a card may be a link; one to a folder could lead in a circle
 			if target, err := os.Stat(path); err == nil && !target.IsDir() {

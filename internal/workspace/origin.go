@@ -68,7 +68,8 @@ func findOriginOfEdit(w *Workspace, t *Topic) error {
 		}
 		return err
 	}
-	if u := t.Undo; u != nil && u.Published != nil && u.After == t.Published.Text && !u.Published.SameFacts(t.Published.Basis) {
+	u := t.Undo
+	if u != nil && u.Published != nil && u.After == t.Published.Text && !u.Published.SameFacts(t.Published.Basis) {
 		_, nearer, err := nearerToFile(w, t, u.Before, u.After)
 		if nearer {
 			t.Reconcile().RecallVerdict(new(*u.Published))

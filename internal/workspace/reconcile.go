@@ -58,7 +58,7 @@ func reconcile(w *Workspace) error {
 }
 
 // Rescan reads every article again, as opening the workspace did.
-func (w *Workspace) Rescan() (err error) {
+func (w *Workspace) Rescan() error {
 	if err := w.Output.Scan(w.Topics...); err != nil {
 		return err
 	}
@@ -181,7 +181,8 @@ func (w *Workspace) PrepareToWrite() (notices []string, err error) {
 			return nil, err
 		}
 		if keptIn != "" {
-			notices = append(notices, fmt.Sprintf("%s has no draft any more; the one that you edited is kept in %s", t.Name, keptIn))
+			notices = append(notices,
+				fmt.Sprintf("%s has no draft any more; the one that you edited is kept in %s", t.Name, keptIn))
 		}
 	}
 	return notices, w.Store.saveReconciled()

@@ -113,7 +113,8 @@ func removeRows(w *Workspace, j *journal) error {
 		originals := originalsOf(s.Topics)
 		for i, row := range s.Topics {
 			if at, ok := originals[i]; ok && j.Removed[s.Topics[at].Path] != nil && j.Removed[row.Path] == nil {
-				return fmt.Errorf("%s: row %d: %s is a translation of %s; remove both together, or clear its translation_of",
+				return fmt.Errorf("%s: row %d: %s is a translation of %s; "+
+					"remove both together, or clear its translation_of",
 					w.Display(s.File), row.Row, row.Path, s.Topics[at].Path)
 			}
 		}

@@ -83,7 +83,8 @@ func (r *renaming) planRows() error {
 		}
 		for _, row := range s.Topics {
 			if row.Path != r.Page && strings.EqualFold(row.Path, r.row.Path) {
-				return fmt.Errorf("%s is the path of row %d in %s; choose another slug", row.Path, row.Row, r.w.Display(s.File))
+				return fmt.Errorf("%s is the path of row %d in %s; choose another slug",
+					row.Path, row.Row, r.w.Display(s.File))
 			}
 		}
 	}

@@ -46,9 +46,10 @@ func (r *reviser) log(path, act, detail string) {
 
 // mentioning returns a quick test for whether a text may link to a page of one of these names, however it spells that.
 func mentioning(names ...string) func(text string) bool {
+	separates := func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) }
 	var spellings [][]string // each is the words of one name
 	for _, name := range names {
-		words := strings.FieldsFunc(strings.ToLower(name), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
+		words := strings.FieldsFunc(strings.ToLower(name), separates)
 		escaped := make([]string, len(words))
 		for i, word := range words {
 			escaped[i] = strings.ToLower(url.PathEscape(word))

@@ -13,12 +13,6 @@ import (
 
 // This file has what a rename and a removal both do to a topic's rows and files.
 
-// SheetOptions say how the configuration has the sheet read.
-func (in *Inputs) SheetOptions() sheet.Options {
-	cfg := in.Config
-	return sheet.Options{Encoding: cfg.Encoding, Path: cfg.Path, FrontMatter: cfg.FrontMatter.Columns}
-}
-
 // allSheets returns the open sheet, and then the workspace's others.
 func allSheets(w *Workspace) ([]*sheet.Sheet, error) {
 	sheets := []*sheet.Sheet{w.Sheet}
@@ -90,7 +84,8 @@ func refuseQueued(w *Workspace, topics ...*Topic) error {
 	lines, err := w.Store.Ledger.Queue.Lines()
 	for t := range w.Store.Orders(lines) {
 		if slices.Contains(topics, t) {
-			return fmt.Errorf("%s has a turn in a provider's queue; collect it with `batch run`, or `batch cancel` it", t.Name)
+			return fmt.Errorf("%s has a turn in a provider's queue; "+
+				"collect it with `batch run`, or `batch cancel` it", t.Name)
 		}
 	}
 	return err
@@ -114,8 +109,11 @@ func bundleOf(w *Workspace, t *Topic, together ...*Topic) ([]string, error) {
 		return paths, nil
 	}
 	for other := range w.Store.Records() {
-		inUse := func() bool { return w.AtPath(other) != nil || w.Sheets.Hold(other) }
-		if other != t.Path && strings.HasPrefix(other, folder+"/") && inUse() && !slices.Contains(together, w.AtPath(other)) {
+		if other == t.Path || !strings.HasPrefix(other, folder+"/") {
+			continue
+		}
+		inUse := w.AtPath(other) != nil || w.Sheets.Hold(other)
+		if inUse && !slices.Contains(together, w.AtPath(other)) {
 			return paths, nil
 		}
 	}

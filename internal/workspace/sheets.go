@@ -115,11 +115,13 @@ func refuseOtherSheetsPaths(w *Workspace) error {
 		theirs := rows.byPath[t.Path]
 		switch {
 		case rows.err != nil && t.Identity.Title != "" && chars.OneLine(t.Identity.Title) != chars.OneLine(t.Row.Title):
-			problems = append(problems, fmt.Errorf("%s: row %d: %s belongs to %s, which cannot be read; mend or remove that sheet",
+			problems = append(problems, fmt.Errorf("%s: row %d: %s belongs to %s, which cannot be read; "+
+				"mend or remove that sheet",
 				w.SheetName, t.Row.Row, t.Path, owner))
 		case theirs != nil && chars.OneLine(theirs.Title) != chars.OneLine(t.Row.Title):
 			problems = append(problems, fmt.Errorf("%s: row %d: %s is the path of %q in %s, row %d; give this row "+
-				"another slug, or the same title, or remove that row", w.SheetName, t.Row.Row, t.Path, theirs.Title, owner, theirs.Row))
+				"another slug, or the same title, or remove that row",
+				w.SheetName, t.Row.Row, t.Path, theirs.Title, owner, theirs.Row))
 		}
 	}
 	return errors.Join(problems...)

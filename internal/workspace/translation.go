@@ -25,7 +25,8 @@ func findOriginals(rows []sheet.Topic, report func(row *sheet.Topic, problem str
 		if byName == nil {
 			byName = indexRows(rows)
 		}
-		candidates := slices.DeleteFunc(slices.Clone(byName[strings.ToLower(row.TranslationOf)]), func(j int) bool { return j == i })
+		named := byName[strings.ToLower(row.TranslationOf)]
+		candidates := slices.DeleteFunc(slices.Clone(named), func(j int) bool { return j == i })
 		if len(candidates) > 1 { // the languages of one page often share a slug, and only one of them is no translation
 			candidates = slices.DeleteFunc(candidates, func(j int) bool { return rows[j].TranslationOf != "" })
 		}

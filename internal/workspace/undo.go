@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"batchwright/internal/input/config"
 	"batchwright/internal/topic/history"
 )
 
@@ -25,28 +26,32 @@ type Rearrangement struct {
 
 // LastRearrangement returns the one that Undo would reverse. Its Name is "" if there is none.
 func LastRearrangement(w *Workspace) (Rearrangement, error) {
-	kept, err := keptJournals(w.Config)
-	if err != nil || len(kept) == 0 {
-		return Rearrangement{}, err
-	}
-	name := kept[len(kept)-1]
-	j, err := readJournal(filepath.Join(StatePath(w.Config, undoFolder), name))
-	if err != nil {
+	j, name, err := lastKeptJournal(w.Config)
+	if j == nil {
 		return Rearrangement{}, err
 	}
 	return Rearrangement{name, j.Summary, j.Events[0].At}, nil
 }
 
+// lastKeptJournal returns the newest journal that can be undone, or nil if there is none.
+func lastKeptJournal(cfg *config.Config) (j *journal, name string, err error) {
+	kept, err := keptJournals(cfg)
+	if err != nil || len(kept) == 0 {
+		return nil, "", err
+	}
+	name = kept[len(kept)-1]
+	j, err = readJournal(filepath.Join(StatePath(cfg, undoFolder), name))
+	return j, name, err
+}
+
 // Undo reverses the last rename or removal that has not been undone. What people have changed since then stays.
 func Undo(w *Workspace) (Result, error) {
-	kept, err := keptJournals(w.Config)
-	if err != nil || len(kept) == 0 {
-		return Result{}, errors.Join(err, errors.New("there is no rename or removal to undo here"))
-	}
-	name := kept[len(kept)-1]
-	last, err := readJournal(filepath.Join(StatePath(w.Config, undoFolder), name))
+	last, name, err := lastKeptJournal(w.Config)
 	if err != nil {
 		return Result{}, err
+	}
+	if last == nil {
+		return Result{}, errors.New("there is no rename or removal to undo here")
 	}
 	if last.Sheet != w.SheetName {
 		w, err = w.WithSheet(last.Sheet)
@@ -71,7 +76,8 @@ func (e fileEdit) reversed(w *Workspace) (fileEdit, bool) {
 func undoRename(w *Workspace, last, j *journal) (Result, error) {
 	t := w.AtPath(last.Renamed.To)
 	if t == nil {
-		return Result{}, fmt.Errorf("%q cannot be undone, since no row of %s leads to %s any more; remove %s to pass over it",
+		return Result{}, fmt.Errorf("%q cannot be undone, since no row of %s leads to %s any more; "+
+			"remove %s to pass over it",
 			last.Summary, w.SheetName, last.Renamed.To, StateFolder+"/"+undoFolder+"/"+j.Undoes)
 	}
 	if err := planRename(w, t, last.OldSlug, j); err != nil {

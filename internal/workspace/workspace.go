@@ -90,7 +90,8 @@ func Use(src Source, access Access, do func(*Workspace) error) error {
 	if access == Writing && Fingerprint(src.InputPaths()) != fingerprint {
 		// A command that held the lock until just now, such as a rename, may have changed them. Read them under the lock.
 		fingerprint = Fingerprint(src.InputPaths())
-		if in, err = Load(src); err != nil {
+		in, err = Load(src)
+		if err != nil {
 			return errors.Join(err, files.close())
 		}
 	}

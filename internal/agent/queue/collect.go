@@ -165,7 +165,8 @@ func (j *job) scan(r io.Reader, save func([]ledger.QueueAnswer) error) error {
 			if err := save(answers); err != nil {
 				return err
 			}
-			answers, size = nil, 0
+			answers = nil
+			size = 0
 		}
 	}
 	return errors.Join(save(answers), lines.Err())

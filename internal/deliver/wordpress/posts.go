@@ -271,7 +271,8 @@ func (s *Site) saveBatch(ctx context.Context, changes []deliver.Change) ([]respo
 		return nil, err
 	}
 	// WordPress 5.6 to 5.8 take a batch, and refuse each post in it.
-	if first := s.client.refusalIn(answer.Responses[0]); first.Code == "rest_batch_not_allowed" || first.Code == "rest_no_route" {
+	first := s.client.refusalIn(answer.Responses[0])
+	if first.Code == "rest_batch_not_allowed" || first.Code == "rest_no_route" {
 		return nil, first
 	}
 	return answer.Responses, nil

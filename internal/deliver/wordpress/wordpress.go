@@ -57,7 +57,8 @@ func Connect(ctx context.Context, settings config.Destination) (deliver.Destinat
 		return nil, fmt.Errorf("no WordPress answers there (%v); give the address of the site's home page as `url`", err)
 	case hasStatus(err, http.StatusUnauthorized, http.StatusForbidden):
 		return nil, fmt.Errorf("the site refused the password in %s for the user %s: %v; it must be an application "+
-			"password, and the site's server must pass on the Authorization header", settings.PasswordEnv, settings.User, err)
+			"password, and the site's server must pass on the Authorization header",
+			settings.PasswordEnv, settings.User, err)
 	case err != nil:
 		return nil, err
 	case !may("edit_posts"):

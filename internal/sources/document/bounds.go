@@ -6,7 +6,6 @@ import (
 	"strings"
 	"sync"
 	"unicode"
-	"unicode/utf8"
 
 	"batchwright/internal/text/chars"
 	"batchwright/internal/text/prose"
@@ -33,7 +32,7 @@ func BoundsOf(quotation string) Bounds {
 
 // ClosesWithStop reports whether a quotation has a full stop, or the like, at its end.
 func ClosesWithStop(quotation string) bool {
-	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(quotation, closers))
+	last := chars.Last(strings.TrimRight(quotation, closers))
 	return isStop(last) && BoundsOf(quotation).Ends
 }
 
@@ -50,7 +49,8 @@ const itemMark = `(?:[-–+*•·●▪#>]+|[(（]?\d{1,3}[.)）、])`
 
 var (
 	sentenceStart = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:^|[|` + stops + `]["'”’」』»)）\]*_]*(?:\^\d+)?|(?:^|\n)\s*` + itemMark + `)[\s\pZ*_(（]*$`)
+		return regexp.MustCompile(
+			`(?:^|[|` + stops + `]["'”’」』»)）\]*_]*(?:\^\d+)?|(?:^|\n)\s*` + itemMark + `)[\s\pZ*_(（]*$`)
 	})
 	sentenceEnd = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^[\s\pZ*_)）]*(?:$|[|` + stops + `]|\n\s*` + itemMark + `\s)`)

@@ -60,10 +60,12 @@ func (b *builder) table(lines [][]string) {
 	columns, rows := lines[0], lines[1:]
 	for len(rows) > 1 && (isTitle(columns) || countFilled(columns) == 0 && isHeader(rows[0], rows[1:])) {
 		b.passage(strings.Join(slices.Compact(slices.Clone(columns)), " "))
-		columns, rows = rows[0], rows[1:]
+		columns = rows[0]
+		rows = rows[1:]
 	}
 	if len(rows) > 1 && continuesHeader(columns, rows[0]) {
-		columns, rows = joinHeaders(columns, rows[0]), rows[1:]
+		columns = joinHeaders(columns, rows[0])
+		rows = rows[1:]
 	}
 	for _, cells := range rows {
 		if repeatsHeader(columns, cells) {

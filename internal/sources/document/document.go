@@ -190,20 +190,11 @@ func CellKeys(columns, cells []string) (keys []string) {
 	return keys
 }
 
-// JoinCells writes a row's cells on one line. SplitCells reads them back.
+// JoinCells writes a row's cells on one line, as a card has them. factcards.SplitRow reads them back.
 func JoinCells(cells []string) string {
 	escaped := make([]string, len(cells))
 	for i, cell := range cells {
 		escaped[i] = strings.ReplaceAll(cell, "|", `\|`)
 	}
 	return strings.TrimSpace(strings.Join(escaped, " | "))
-}
-
-// SplitCells is the reverse of JoinCells.
-func SplitCells(row string) []string {
-	cells := strings.Split(strings.ReplaceAll(row, `\|`, "\x00"), "|") // no text file holds a NUL
-	for i, cell := range cells {
-		cells[i] = strings.ReplaceAll(strings.TrimSpace(cell), "\x00", "|")
-	}
-	return cells
 }

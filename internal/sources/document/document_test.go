@@ -3,6 +3,8 @@ package document
 import (
 	"slices"
 	"testing"
+
+	"batchwright/factcards"
 )
 
 func TestRows(t *testing.T) {
@@ -52,7 +54,7 @@ func FuzzText(f *testing.F) {
 			doc := newDocument(b.blocks)
 			for _, row := range doc.Blocks {
 				if len(CellKeys(row.Columns, row.Cells)) > 0 &&
-					len(doc.FindRow(SplitCells(JoinCells(row.Columns)), SplitCells(row.Text))) == 0 {
+					len(doc.FindRow(factcards.SplitRow(JoinCells(row.Columns)), factcards.SplitRow(row.Text))) == 0 {
 					t.Errorf("%s: the row %q under %q is not found", name, row.Cells, row.Columns)
 				}
 			}

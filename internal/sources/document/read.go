@@ -48,11 +48,14 @@ func Read(ctx context.Context, source, encoding string) (*Document, error) {
 	if IsAddress(source) {
 		name = redacted(source)
 		c, err = fetch(ctx, source)
-	} else if c.data, err = textfile.Bytes(source, maxFile); err != nil {
-		return nil, err
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	} else {
+		c.data, err = textfile.Bytes(source, maxFile)
+		if err != nil {
+			return nil, err // it names the file
+		}
 	}
 	d, err := c.parse(ctx, encoding)
 	if err != nil {

@@ -25,3 +25,8 @@ func Replace(path string, write func(io.Writer) error) (err error) {
 	}
 	return f.Sync(name)
 }
+
+// Overwrite is WriteFile for a file that is ours whatever it holds.
+func Overwrite(path, text string) error {
+	return WriteFile(path, text, func([]byte) bool { return true })
+}

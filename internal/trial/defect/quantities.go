@@ -146,7 +146,8 @@ func (a *article) sumChanges(random *rand.Rand) []change {
 				continue
 			}
 			if other := wrongFigure(q.Figure, inUse, random); other != "" {
-				choices = append(choices, change{span: at, text: other, sentence: s, clues: a.figureClues(at, s, other), rank: 1})
+				choices = append(choices,
+					change{span: at, text: other, sentence: s, clues: a.figureClues(at, s, other), rank: 1})
 			}
 		}
 	}
@@ -161,7 +162,8 @@ func (a *article) sumChanges(random *rand.Rand) []change {
 			text = fmt.Sprintf("它的两倍是 %s × 2 = %s。", b.Key, wrong)
 		}
 		end := span{Start: b.sentence.End, End: b.sentence.End}
-		choices = append(choices, change{span: end, text: text, sentence: end, clues: []string{"2 = " + wrong}, wrong: wrong})
+		choices = append(choices,
+			change{span: end, text: text, sentence: end, clues: []string{"2 = " + wrong}, wrong: wrong})
 	}
 	return choices
 }
