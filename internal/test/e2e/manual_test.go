@@ -105,15 +105,20 @@ func TestManualNamesWhatExists(t *testing.T) {
 }
 
 // The product's own check follows each relative link and anchor. A lead about a link counts as a fault here.
+// It reads a copy of the pages that `make release` packs, since a reader of the archive has no source code.
 func TestManualLinksLeadSomewhere(t *testing.T) {
 	t.Parallel()
 	outside := New(t).Elsewhere()
-	root := Root(t)
+	outside.must(os.CopyFS(outside.Path("docs"), os.DirFS(filepath.Join(Root(t), "docs"))))
+	for _, name := range []string{"README.md", "CHANGELOG.md", "LICENSE"} {
+		text, err := os.ReadFile(filepath.Join(Root(t), name))
+		outside.must(err)
+		outside.Write(name, string(text))
+	}
 	var checked struct {
 		Findings []struct{ Path, Check, Severity, Message string }
 	}
-	outside.Batch(AnyExit, "check", "--json", filepath.Join(root, "README.md"), filepath.Join(root, "CHANGELOG.md"),
-		filepath.Join(root, "docs")).Decode(&checked)
+	outside.Batch(AnyExit, "check", "--json", "README.md", "CHANGELOG.md", "docs").Decode(&checked)
 	for _, f := range checked.Findings {
 		if f.Severity == "error" || f.Check == "link" {
 			t.Errorf("%s: %s", f.Path, f.Message)
