@@ -7,7 +7,16 @@ LDFLAGS_GO := -s -w -X main.version=$(VERSION) -X batchwright/internal/agent/rem
 # SQLite needs cgo. Without it the build succeeds, and the first run fails.
 export CGO_ENABLED := 1
 
-.PHONY: bin/batch bin/batch-temporal build demo rehearsal tutorial install test test-faults test-stories test-presets test-sdks test-temporal test-wordpress lint bench bench-go release help
+# Many tests wait for a process or a time limit, so more of them run at once than a small machine has cores.
+GO_TEST := go test -p 4 -parallel 6 -timeout 30m
+# This package takes longest, so it is started first.
+E2E := batchwright/internal/test/e2e
+# The race detector makes a test several times slower. `make test` uses it for the packages whose own tests
+# run goroutines side by side, and for the end-to-end tests in which batch does several things at once.
+RACE_PACKAGES = $(shell go list ./batch ./internal/agent/... ./internal/turns/... ./internal/storage/ledger ./internal/ui/...)
+RACE_E2E := ^Test(Run|Stop|Queue|Watch|Budget|Panel|Property|Verify|Sentinels|ServeShowsAndStopsRuns|ExtractInParts|EvidenceLets|EvidenceFromThePanel|ACorrection|OneQuestion)
+
+.PHONY: bin/batch bin/batch-temporal build demo rehearsal tutorial install test test-race test-faults test-stories test-presets test-sdks test-temporal test-wordpress lint bench bench-go release help
 
 build: bin/batch bin/batch-temporal ## build bin/batch, and bin/batch-temporal, which it starts to reach remote workers
 
@@ -34,11 +43,16 @@ install: build ## put both executables in BINDIR
 		echo "Another batch, $$found (POSIX has one), would win. Put ours first:" 'export PATH="$(BINDIR):$$PATH"'; \
 	fi
 
-test: ## run the tests, with the race detector
-	go test -race -timeout 30m ./...
+test: ## run the tests, with the race detector where goroutines meet
+	$(GO_TEST) $(E2E) $(filter-out $(E2E) $(RACE_PACKAGES),$(shell go list ./...))
+	$(GO_TEST) -race $(RACE_PACKAGES)
+	$(GO_TEST) -race $(E2E) -run '$(RACE_E2E)'
 	@command -v pdftotext >/dev/null || echo "Skipped the tests that read PDFs: pdftotext (poppler-utils) is not installed."
 	@command -v pandoc >/dev/null || echo "Skipped the tests that read docx files: pandoc is not installed."
 	@[ -n "$$BATCH_WORDPRESS" ] || echo 'Skipped the tests that need a real WordPress; `make test-wordpress` runs them.'
+
+test-race: ## run every test with the race detector, which takes several times as long
+	$(GO_TEST) -race ./...
 
 test-faults: ## fail every write, sync and rename of a run in turn; `make test` tries a sample
 	BATCH_ALL_FAULTS=1 go test ./internal/test/e2e -run TestFault -count 1
@@ -53,10 +67,10 @@ test-sdks: ## hold our requests to the types of OpenAI's and Anthropic's SDKs, w
 	go test -tags sdks ./internal/agent/llm ./internal/agent/queue -run SDK -count 1
 
 test-temporal: ## try remote workers against a Temporal server; needs `temporal` on the PATH
-	go test -tags temporal ./internal/test/e2e -run 'Temporal|Worker' -count 1
+	$(GO_TEST) -tags temporal $(E2E) -run Temporal -count 1
 
 test-wordpress: ## deliver to a real WordPress; needs the Debian packages that .ci/run lists
-	BATCH_WORDPRESS=1 go test -race ./internal/test/e2e -run WordPress -count 1 -timeout 30m
+	BATCH_WORDPRESS=1 go test -race $(E2E) -run WordPress -count 1 -timeout 30m
 
 lint: ## go vet and golangci-lint
 	go vet ./...
