@@ -65,7 +65,7 @@ linters:
             batchwright/internal/agent/remote/relay$, batchwright/internal/calibrate$, batchwright/internal/doctor$,
             batchwright/internal/inbox$, batchwright/internal/plan$, batchwright/internal/report,
             batchwright/internal/topic, batchwright/internal/turns, batchwright/internal/workspace$,
-            batchwright/internal/storage/durable$, batchwright/internal/input, batchwright/internal/text,
+            batchwright/internal/storage/durable$, batchwright/internal/input/, batchwright/internal/text,
             batchwright/internal/ui, batchwright/internal/sources$, batchwright/internal/verify$,
             batchwright/internal/deliver, batchwright/internal/signoff$,
           ]
@@ -94,6 +94,7 @@ linters:
             batchwright/internal/plan$, batchwright/internal/report, batchwright/internal/topic,
             batchwright/internal/workspace$, batchwright/internal/input/config$, batchwright/internal/text,
             batchwright/internal/deliver, batchwright/internal/sources$,
+            batchwright/internal/inputcheck$, batchwright/internal/storage/fingerprint$,
           ]
           deny: *ours
         batch:
@@ -105,6 +106,7 @@ linters:
             batchwright/internal/report$, batchwright/internal/topic, batchwright/internal/trial,
             batchwright/internal/turns, batchwright/internal/workspace$, batchwright/internal/storage/ledger$,
             batchwright/internal/input/config$, batchwright/internal/text,
+            batchwright/internal/translation$,
           ]
           deny: *ours
         calibrate:
@@ -134,7 +136,8 @@ linters:
             batchwright/checks$, batchwright/factcards$, batchwright/internal/agent$,
             batchwright/internal/agent/seats$, batchwright/internal/evidence$, batchwright/internal/report$,
             batchwright/internal/topic, batchwright/internal/workspace$, batchwright/internal/storage/durable$,
-            batchwright/internal/storage/ledger$, batchwright/internal/input, batchwright/internal/text,
+            batchwright/internal/storage/ledger$, batchwright/internal/input/, batchwright/internal/text,
+            batchwright/internal/storage/gitcommit$,
           ]
           deny: *ours
         sources:
@@ -143,7 +146,7 @@ linters:
           allow: [
             batchwright/factcards$, batchwright/reviewer$, batchwright/internal/agent$, batchwright/internal/report$,
             batchwright/internal/sources/document$, batchwright/internal/topic, batchwright/internal/turns$,
-            batchwright/internal/workspace$, batchwright/internal/storage/durable$, batchwright/internal/input,
+            batchwright/internal/workspace$, batchwright/internal/storage/durable$, batchwright/internal/input/,
             batchwright/internal/text,
           ]
           deny: *ours
@@ -153,14 +156,14 @@ linters:
           allow: [
             batchwright/checks$, batchwright/factcards$, batchwright/reviewer$, batchwright/internal/agent$,
             batchwright/internal/evidence$, batchwright/internal/sources/document$, batchwright/internal/topic,
-            batchwright/internal/turns$, batchwright/internal/workspace$, batchwright/internal/input,
+            batchwright/internal/turns$, batchwright/internal/workspace$, batchwright/internal/input/,
             batchwright/internal/text,
           ]
           deny: *ours
         document:
           list-mode: lax
           files: ["${config-path}/internal/sources/document/*.go", "!$test"]
-          allow: [batchwright/internal/input, batchwright/internal/text]
+          allow: [batchwright/internal/input/, batchwright/internal/text]
           deny: *ours
         deliver:
           list-mode: lax
@@ -169,6 +172,7 @@ linters:
             batchwright/internal/article$, batchwright/internal/deliver$, batchwright/internal/evidence$,
             batchwright/internal/topic$, batchwright/internal/workspace$, batchwright/internal/input/config$,
             batchwright/internal/text,
+            batchwright/internal/inputcheck$,
           ]
           deny: *ours
         signoff:
@@ -186,7 +190,7 @@ linters:
           files: ["${config-path}/internal/article/*.go", "!$test"]
           allow: [
             batchwright/checks$, batchwright/internal/topic$, batchwright/internal/workspace$,
-            batchwright/internal/input, batchwright/internal/text,
+            batchwright/internal/input/, batchwright/internal/text,
           ]
           deny: *ours
         report:
@@ -196,7 +200,8 @@ linters:
             batchwright/checks$, batchwright/factcards$, batchwright/reviewer$, batchwright/internal/agent$,
             batchwright/internal/evidence$, batchwright/internal/plan$, batchwright/internal/report/stats$,
             batchwright/internal/topic, batchwright/internal/workspace$, batchwright/internal/storage/gitcommit$,
-            batchwright/internal/storage/ledger$, batchwright/internal/input, batchwright/internal/text,
+            batchwright/internal/storage/ledger$, batchwright/internal/input/, batchwright/internal/text,
+            batchwright/internal/inputcheck$,
           ]
           deny: *ours
         stats:
@@ -246,6 +251,15 @@ linters:
             batchwright/internal/agent/queue$, batchwright/internal/agent/seats$, batchwright/internal/evidence$,
             batchwright/internal/topic, batchwright/internal/workspace$, batchwright/internal/storage/ledger$,
             batchwright/internal/input/config$, batchwright/internal/text,
+            batchwright/internal/inputcheck$, batchwright/internal/translation$,
+          ]
+          deny: *ours
+        inputcheck:
+          list-mode: lax
+          files: ["${config-path}/internal/inputcheck/*.go", "!$test"]
+          allow: [
+            batchwright/checks$, batchwright/factcards$, batchwright/internal/workspace$,
+            batchwright/internal/input/, batchwright/internal/storage/durable$,
           ]
           deny: *ours
         workspace:
@@ -255,7 +269,15 @@ linters:
             batchwright/checks$, batchwright/factcards$, batchwright/implementer$, batchwright/reviewer$,
             batchwright/internal/agent$, batchwright/internal/agent/command$, batchwright/internal/agent/prompt$,
             batchwright/internal/agent/seats$, batchwright/internal/evidence$, batchwright/internal/topic,
-            batchwright/internal/storage, batchwright/internal/input, batchwright/internal/text,
+            batchwright/internal/storage, batchwright/internal/input/, batchwright/internal/text,
+            batchwright/internal/translation$,
+          ]
+          deny: *ours
+        translation:
+          list-mode: lax
+          files: ["${config-path}/internal/translation/*.go", "!$test"]
+          allow: [
+            batchwright/checks$, batchwright/internal/input/sheet$, batchwright/internal/text,
           ]
           deny: *ours
         roles:
@@ -274,7 +296,7 @@ linters:
         factcards:
           list-mode: lax
           files: ["${config-path}/factcards/*.go", "!$test"]
-          allow: [batchwright/internal/input, batchwright/internal/text]
+          allow: [batchwright/internal/input/, batchwright/internal/text]
           deny: *ours
         evidence:
           list-mode: lax
@@ -334,6 +356,13 @@ linters:
           files: ["${config-path}/internal/storage/ledger/*.go", "!$test"]
           allow: [batchwright/internal/agent$, batchwright/internal/topic]
           deny: *ours
+        journal:
+          list-mode: lax
+          files: ["${config-path}/internal/storage/journal/*.go", "!$test"]
+          allow: [
+            batchwright/internal/topic, batchwright/internal/storage/durable$, batchwright/internal/storage/ledger$,
+          ]
+          deny: *ours
         lockfile:
           list-mode: lax
           files: ["${config-path}/internal/storage/lockfile/*.go", "!$test"]
@@ -348,7 +377,7 @@ linters:
           list-mode: lax
           files: ["${config-path}/internal/input/**", "!$test"]
           allow: [
-            batchwright/internal/agent$, batchwright/internal/agent/provider$, batchwright/internal/input,
+            batchwright/internal/agent$, batchwright/internal/agent/provider$, batchwright/internal/input/,
             batchwright/internal/storage/durable$, batchwright/internal/text,
           ]
           deny: *ours
@@ -363,7 +392,7 @@ linters:
             "${config-path}/internal/agent/*.go", "${config-path}/internal/agent/provider/*.go",
             "${config-path}/internal/agent/sandbox/*.go", "${config-path}/internal/agent/throttle/*.go",
             "${config-path}/internal/storage/durable/*.go", "${config-path}/internal/storage/gitcommit/*.go",
-            "${config-path}/internal/ui/screen/*.go", "!$test",
+            "${config-path}/internal/storage/fingerprint/*.go", "${config-path}/internal/ui/screen/*.go", "!$test",
           ]
           deny: *ours
         test-helpers:
@@ -399,6 +428,8 @@ linters:
             "!${config-path}/internal/agent/*.go", "!${config-path}/internal/agent/provider/*.go",
             "!${config-path}/internal/agent/sandbox/*.go", "!${config-path}/internal/agent/throttle/*.go",
             "!${config-path}/internal/storage/durable/*.go", "!${config-path}/internal/storage/gitcommit/*.go",
+            "!${config-path}/internal/storage/fingerprint/*.go", "!${config-path}/internal/storage/journal/*.go",
+            "!${config-path}/internal/inputcheck/*.go", "!${config-path}/internal/translation/*.go",
             "!${config-path}/internal/ui/screen/*.go", "!${config-path}/internal/test/**",
           ]
           deny: *ours

@@ -6,6 +6,7 @@ import (
 	"batchwright/internal/storage/ledger"
 	"batchwright/internal/topic"
 	"batchwright/internal/topic/history"
+	"batchwright/internal/translation"
 	"batchwright/internal/turns"
 	"batchwright/internal/workspace"
 )
@@ -78,6 +79,6 @@ func (r *recorder) keepOriginal() error {
 		return nil
 	}
 	text, err := r.w.Output.Article(r.topic.Original)
-	r.pending.Texts = append(r.pending.Texts, workspace.WordsOf(text))
+	r.pending.Texts = append(r.pending.Texts, translation.WordsOf(text))
 	return err
 }

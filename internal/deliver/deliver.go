@@ -12,6 +12,7 @@ import (
 
 	"batchwright/internal/article"
 	"batchwright/internal/input/config"
+	"batchwright/internal/inputcheck"
 	"batchwright/internal/topic"
 	"batchwright/internal/workspace"
 )
@@ -56,7 +57,7 @@ func Run(ctx context.Context, w *workspace.Workspace, options Options) (*Report,
 		return nil, err
 	}
 	report := &Report{DryRun: options.DryRun, Problems: []Problem{}, Posts: []Entry{}, Waiting: []Waiting{},
-		Stopped: []string{}, Warnings: workspace.InputWarnings(w.Inputs, w.Topics)}
+		Stopped: []string{}, Warnings: inputcheck.Warnings(w.Inputs, w.Topics)}
 	for _, settings := range w.Config.Destinations {
 		d := newDelivery(w, settings, options, sources)
 		err := d.run(ctx)

@@ -72,7 +72,7 @@ func refuseOvertakenDraft(w *workspace.Workspace, t *workspace.Topic) error {
 // approve records who approved this text of the topic, and when.
 func (r *recorder) approve(t *workspace.Topic, text string) {
 	if r.by == "" {
-		r.by = r.w.User()
+		r.by = userName(r.w)
 	}
 	hash := topic.Sum(text)
 	var form topic.Hash

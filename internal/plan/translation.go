@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"batchwright/internal/topic"
+	"batchwright/internal/translation"
 	"batchwright/internal/workspace"
 )
 
@@ -28,7 +29,7 @@ func originalChanges(w *workspace.Workspace, t *workspace.Topic, was topic.Hash)
 	if err != nil {
 		return nil, err
 	}
-	before, after := strings.Split(old, "\n"), strings.Split(workspace.WordsOf(text), "\n")
+	before, after := strings.Split(old, "\n"), strings.Split(translation.WordsOf(text), "\n")
 	told := []string{"The original changed. Edit only the passages that match these, and leave the rest as it is."}
 	for _, sentence := range before {
 		if !slices.Contains(after, sentence) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"batchwright/internal/inputcheck"
 	"batchwright/internal/text/words"
 	"batchwright/internal/workspace"
 )
@@ -36,5 +37,5 @@ func warnings(w *workspace.Workspace, paid []*workspace.Topic) []string {
 	if len(withoutCards) > 0 {
 		all = append(all, "no fact card, so nothing to hold the facts against: "+words.Some(withoutCards, 5))
 	}
-	return append(all, workspace.InputWarnings(w.Inputs, paid)...)
+	return append(all, inputcheck.Warnings(w.Inputs, paid)...)
 }

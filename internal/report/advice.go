@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"batchwright/checks"
+	"batchwright/internal/inputcheck"
 	"batchwright/internal/topic"
 	"batchwright/internal/workspace"
 )
@@ -12,7 +13,7 @@ import (
 // This file finds what a person should see to, although it fails no audit.
 
 func (r *Report) addWarnings(w *workspace.Workspace) error {
-	r.Warnings = workspace.InputWarnings(w.Inputs, w.Topics)
+	r.Warnings = inputcheck.Warnings(w.Inputs, w.Topics)
 	if !w.Site.LeavesFileLinksDead() {
 		return nil
 	}

@@ -3,6 +3,7 @@ package report
 import (
 	"time"
 
+	"batchwright/internal/inputcheck"
 	"batchwright/internal/workspace"
 )
 
@@ -45,7 +46,7 @@ func (c *Card) readFile(w *workspace.Workspace) {
 	}
 	c.File = w.CardFile(card)
 	c.Title = card.Title
-	c.Warnings = workspace.CardWarnings(w.Inputs, card)
+	c.Warnings = inputcheck.CardWarnings(w.Inputs, card)
 	if !card.Verified.IsZero() {
 		c.Verified = card.Verified.Format(time.DateOnly)
 		c.AgeDays = int(w.Now().Sub(card.Verified).Hours() / 24)

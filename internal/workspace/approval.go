@@ -1,25 +1,11 @@
 package workspace
 
 import (
-	"context"
-	"os/user"
 	"slices"
 
-	"batchwright/internal/storage/gitcommit"
 	"batchwright/internal/storage/lockfile"
 	"batchwright/internal/topic"
 )
-
-// User names the person at the keyboard: as git knows them, or else as the system does.
-func (w *Workspace) User() string {
-	if name := gitcommit.User(context.Background(), w.Config.Dir); name != "" {
-		return name
-	}
-	if account, err := user.Current(); err == nil {
-		return account.Username
-	}
-	return "unknown"
-}
 
 // ApprovedText returns the text of a record that was last approved, or "" if there is none or it is not known here.
 func (s *Store) ApprovedText(r *topic.Record) (string, error) {

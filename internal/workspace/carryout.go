@@ -14,6 +14,7 @@ import (
 	"batchwright/internal/input/config"
 	"batchwright/internal/storage/durable"
 	"batchwright/internal/storage/gitcommit"
+	"batchwright/internal/storage/journal"
 	"batchwright/internal/storage/lockfile"
 	"batchwright/internal/topic"
 )
@@ -27,12 +28,16 @@ type Result struct {
 	Left     []string `json:"left"`     // what a person must see to
 }
 
+func journals(cfg *config.Config) journal.Folder {
+	return journal.Folder{Path: StatePath(cfg, ""), File: func(name string) string { return absoluteName(cfg, name) }}
+}
+
 // perform makes the changes of a journal that was planned for this workspace. The workspace is out of date afterwards.
-func perform(w *Workspace, j *journal, done ...string) (Result, error) {
+func perform(w *Workspace, j *journal.Journal, done ...string) (Result, error) {
 	if err := w.CheckGit(context.Background()); err != nil {
 		return Result{}, err
 	}
-	if err := j.begin(w.Config); err != nil {
+	if err := journals(w.Config).Begin(j); err != nil {
 		return Result{}, err
 	}
 	// Reading a large workspace again only to write batch.lock would double the time.
@@ -47,7 +52,7 @@ func perform(w *Workspace, j *journal, done ...string) (Result, error) {
 	left, err := carryOut(Source{Config: w.Config, Now: w.Now}, w.Store.stateFiles, j, current)
 	result := Result{Summary: j.Summary, Done: done, Relinked: []string{}, Kept: []string{}, Left: left}
 	for _, e := range j.Edits {
-		wasMoved := slices.ContainsFunc(j.Moves, func(m fileMove) bool { return m.To == e.Name })
+		wasMoved := slices.ContainsFunc(j.Moves, func(m journal.Move) bool { return m.To == e.Name })
 		if !wasMoved && !isState(e.Name) {
 			result.Relinked = append(result.Relinked, e.Name)
 		}
@@ -64,7 +69,7 @@ func isState(name string) bool { return strings.HasPrefix(name, StateFolder+"/")
 
 // carryOut takes the steps of a begun journal: the files, the ledger, batch.lock and git. It opens the workspace,
 // unless it is given one that is current but for the journal's records.
-func carryOut(src Source, files *stateFiles, j *journal, w *Workspace) (left []string, err error) {
+func carryOut(src Source, files *stateFiles, j *journal.Journal, w *Workspace) (left []string, err error) {
 	defer func() {
 		if err != nil {
 			err = fmt.Errorf("%q is not finished: %w; once that is mended, the next command finishes it", j.Summary, err)
@@ -74,11 +79,11 @@ func carryOut(src Source, files *stateFiles, j *journal, w *Workspace) (left []s
 	if err != nil {
 		return nil, err
 	}
-	if err := j.store(files.Ledger); err != nil {
+	if err := j.Store(files.Ledger); err != nil {
 		return nil, err
 	}
 	if w == nil {
-		src.Sheet = sheetFile(src.Config, j.Sheet)
+		src.Sheet = absoluteName(src.Config, j.Sheet)
 		in, err := Load(src)
 		if err != nil {
 			return nil, err
@@ -88,7 +93,7 @@ func carryOut(src Source, files *stateFiles, j *journal, w *Workspace) (left []s
 			return nil, err
 		}
 	}
-	for _, path := range j.vacated() {
+	for _, path := range j.Vacated() {
 		delete(w.Store.Records(), path)
 	}
 	for path, r := range j.Records {
@@ -98,14 +103,14 @@ func carryOut(src Source, files *stateFiles, j *journal, w *Workspace) (left []s
 	if err := w.Store.WriteLock(); err != nil {
 		return nil, err
 	}
-	return append(left, commitJournal(w.Config, j)...), j.end(w.Config)
+	return append(left, commitJournal(w.Config, j)...), journals(w.Config).End(j)
 }
 
 // rearrange moves and edits the journal's files. It leaves alone, and names, those that were saved since it was planned.
-func (*Publisher) rearrange(cfg *config.Config, j *journal) (left []string, err error) {
+func (*Publisher) rearrange(cfg *config.Config, j *journal.Journal) (left []string, err error) {
 	for _, m := range j.Moves {
-		from := sheetFile(cfg, m.From)
-		if err := durable.Move(from, sheetFile(cfg, m.To)); err != nil {
+		from := absoluteName(cfg, m.From)
+		if err := durable.Move(from, absoluteName(cfg, m.To)); err != nil {
 			return nil, err
 		}
 		removeEmptyFolders(cfg, filepath.Dir(from))
@@ -116,7 +121,7 @@ func (*Publisher) rearrange(cfg *config.Config, j *journal) (left []string, err 
 	writers.SetLimit(syncsAtOnce)
 	for i, e := range edits {
 		writers.Go(func() error {
-			err := e.apply(cfg)
+			err := journals(cfg).Apply(e)
 			if errors.Is(err, durable.ErrChanged) {
 				left[i] = e.Name + " was saved meanwhile, so it stays as it is; correct it by hand"
 				return nil
@@ -143,7 +148,7 @@ func isUnder(name, folder string) bool {
 }
 
 // commitJournal commits the change as a whole where runs commit, since the next run would commit only a part of it.
-func commitJournal(cfg *config.Config, j *journal) (problems []string) {
+func commitJournal(cfg *config.Config, j *journal.Journal) (problems []string) {
 	if !cfg.Git.Commit {
 		return nil
 	}
@@ -160,7 +165,7 @@ func commitJournal(cfg *config.Config, j *journal) (problems []string) {
 	var files []gitcommit.File
 	for name := range removed {
 		if !isState(name) {
-			files = append(files, gitcommit.File{Path: sheetFile(cfg, name), Removed: removed[name]})
+			files = append(files, gitcommit.File{Path: absoluteName(cfg, name), Removed: removed[name]})
 		}
 	}
 	result, err := gitcommit.Commit(context.Background(), cfg.Dir, j.Summary, files)
@@ -168,4 +173,29 @@ func commitJournal(cfg *config.Config, j *journal) (problems []string) {
 		return append(result.Problems, err.Error())
 	}
 	return result.Problems
+}
+
+// finishInterrupted finishes a rename or removal that was killed, and returns its summary, or "" if there is none.
+func finishInterrupted(src Source) (summary string, err error) {
+	cfg := src.Config
+	if !journals(cfg).HasUnfinished() {
+		return "", nil
+	}
+	files, err := openState(cfg, Writing)
+	if errors.Is(err, ErrBusy) {
+		return "", nil // it is still at work
+	}
+	if err != nil {
+		return "", err
+	}
+	defer func() { err = errors.Join(err, files.close()) }()
+	j, err := journals(cfg).Resume()
+	if j == nil {
+		return "", err
+	}
+	_, err = carryOut(src, files, j, nil)
+	if j.Undoes != "" {
+		return UndoSummary, err
+	}
+	return j.Summary, err
 }

@@ -5,6 +5,7 @@ import (
 
 	"batchwright/checks"
 	"batchwright/internal/input/sheet"
+	"batchwright/internal/storage/durable"
 )
 
 // PageDescriber returns a function that tells the checks what the workspace asks of a file, by its
@@ -16,7 +17,7 @@ func PageDescriber(src Source) (func(name string) checks.Page, error) {
 	in := newInputs(src)
 	cfg := src.Config
 	err := checks.Validate(cfg.Checks)
-	if src.Sheet != "" || exists(cfg.Topics) {
+	if src.Sheet != "" || durable.Exists(cfg.Topics) {
 		err = in.loadSheet(src.Sheet)
 	}
 	// The function keeps only this part of each topic in memory.

@@ -90,7 +90,7 @@ func (p *Publisher) Probe() error {
 func (p *Publisher) clearStaged() error {
 	var names []string
 	for path, r := range p.store.Records() {
-		if p.store.newerThanLock(r) && exists(durable.StagedName(p.output.File(path))) {
+		if p.store.newerThanLock(r) && durable.Exists(durable.StagedName(p.output.File(path))) {
 			names = append(names, filepath.FromSlash(path))
 		}
 	}

@@ -125,3 +125,12 @@ func (in *Inputs) ApplyFrontMatter(t *Topic, text string) string {
 	}
 	return front + body
 }
+
+// absoluteName is the reverse of Inputs.Display, by which records and journals name files.
+func absoluteName(cfg *config.Config, name string) string {
+	file := filepath.FromSlash(name)
+	if filepath.IsAbs(file) {
+		return file
+	}
+	return filepath.Join(cfg.Dir, file)
+}

@@ -17,6 +17,7 @@ import (
 	"batchwright/internal/input/textfile"
 	"batchwright/internal/text/chars"
 	"batchwright/internal/topic"
+	"batchwright/internal/translation"
 	"batchwright/reviewer"
 )
 
@@ -104,7 +105,7 @@ func (in *Inputs) loadTopics() error {
 		badCards: map[string]bool{},
 		parts:    map[string]*factcards.Card{},
 	}
-	originals := findOriginals(rows, func(row *sheet.Topic, problem string) {
+	originals := translation.FindOriginals(rows, func(row *sheet.Topic, problem string) {
 		loader.report(fmt.Errorf("%s: row %d: %s", in.SheetName, row.Row, problem))
 	})
 	topics := make([]Topic, len(rows))
@@ -117,7 +118,7 @@ func (in *Inputs) loadTopics() error {
 		if rowsWithSlug[row.Slug] > 1 {
 			name = row.Path
 		}
-		topics[i] = loader.topic(name, row, cardsWithOriginals(rows, originals, i))
+		topics[i] = loader.topic(name, row, translation.Cards(rows, originals, i))
 		paths[i] = row.Path
 		in.Topics[i] = &topics[i]
 		in.byPath[row.Path] = &topics[i]

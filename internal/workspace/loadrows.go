@@ -9,6 +9,7 @@ import (
 	"batchwright/checks"
 	"batchwright/factcards"
 	"batchwright/internal/input/sheet"
+	"batchwright/internal/storage/durable"
 	"batchwright/internal/text/prose"
 	"batchwright/internal/topic"
 )
@@ -106,7 +107,7 @@ func (l *rowLoader) reportCard(row *sheet.Topic, ref string, err error, blameRow
 	}
 	l.badCards[ref] = true
 	name, _, _ := strings.Cut(strings.TrimSuffix(ref, ".md"), "#")
-	if proposal := ProposalFile(l.in.Config, name); errors.Is(err, factcards.ErrUnknown) && exists(proposal) {
+	if proposal := ProposalFile(l.in.Config, name); errors.Is(err, factcards.ErrUnknown) && durable.Exists(proposal) {
 		err = fmt.Errorf("the card %q is only proposed; verify %s, then run `batch accept --card %[1]s`",
 			name, l.in.Display(proposal))
 	}

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"batchwright/checks"
+	"batchwright/internal/storage/durable"
 	"batchwright/internal/topic"
 )
 
@@ -30,12 +31,7 @@ func (o *Output) File(path string) string {
 func (o *Output) Display(path string) string { return o.in.Display(o.File(path)) }
 
 // Exists reports whether anything stands at a path under the output folder.
-func (o *Output) Exists(path string) bool { return exists(o.File(path)) }
-
-func exists(name string) bool {
-	_, err := os.Lstat(name)
-	return err == nil
-}
+func (o *Output) Exists(path string) bool { return durable.Exists(o.File(path)) }
 
 // Article reads the topic's file as it is now, or "" if there is none.
 func (o *Output) Article(t *Topic) (text string, err error) {

@@ -10,10 +10,13 @@ import (
 
 	"batchwright/checks"
 	"batchwright/internal/input/sheet"
+	"batchwright/internal/storage/durable"
+	"batchwright/internal/storage/journal"
 	"batchwright/internal/text/prose"
 	"batchwright/internal/text/words"
 	"batchwright/internal/topic"
 	"batchwright/internal/topic/history"
+	"batchwright/internal/translation"
 )
 
 // RemoveSummary words a removal, as Result.Summary does.
@@ -22,7 +25,7 @@ func RemoveSummary(names []string) string { return "Remove " + words.Some(names,
 // Remove takes topics out of the sheets, and moves their files to a folder in StateFolder. Each link to them becomes
 // its bare words. It calls no agent.
 func Remove(w *Workspace, topics []*Topic) (Result, error) {
-	j := &journal{Summary: RemoveSummary(Names(topics)), Removed: map[string]*topic.Record{}}
+	j := &journal.Journal{Summary: RemoveSummary(Names(topics)), Removed: map[string]*topic.Record{}}
 	for _, t := range topics {
 		j.Removed[t.Path] = t.Record
 	}
@@ -92,7 +95,7 @@ func otherNames(page string) (names []string) {
 	return names
 }
 
-func removeRows(w *Workspace, j *journal) error {
+func removeRows(w *Workspace, j *journal.Journal) error {
 	sheets, err := allSheets(w)
 	if err != nil {
 		return err
@@ -110,7 +113,7 @@ func removeRows(w *Workspace, j *journal) error {
 		if len(numbers) == len(s.Topics) {
 			return fmt.Errorf("%s would have no topic left; add another row first, or delete that sheet", w.Display(s.File))
 		}
-		originals := originalsOf(s.Topics)
+		originals := translation.Originals(s.Topics)
 		for i, row := range s.Topics {
 			if at, ok := originals[i]; ok && j.Removed[s.Topics[at].Path] != nil && j.Removed[row.Path] == nil {
 				return fmt.Errorf("%s: row %d: %s is a translation of %s; "+
@@ -122,18 +125,18 @@ func removeRows(w *Workspace, j *journal) error {
 		if err != nil {
 			return err
 		}
-		j.addSheet(w.Display(s.File), edited)
+		j.AddSheet(w.Display(s.File), edited.Before, edited.After)
 	}
 	return nil
 }
 
 // keepFiles plans to move these files of the output folder, and the topics' drafts, to a new folder.
-func keepFiles(w *Workspace, j *journal, topics []*Topic, files []string) error {
+func keepFiles(w *Workspace, j *journal.Journal, topics []*Topic, files []string) error {
 	name := "removed-" + w.Now().Format("2006-01-02-150405.000")
 	keep := func(file, as string) {
-		if exists(file) {
+		if durable.Exists(file) {
 			kept := filepath.Join(StatePath(w.Config, asideFolder), name, filepath.FromSlash(as))
-			j.Moves = append(j.Moves, fileMove{w.Display(file), w.Display(kept)})
+			j.Moves = append(j.Moves, journal.Move{From: w.Display(file), To: w.Display(kept)})
 		}
 	}
 	for _, file := range files {

@@ -16,10 +16,13 @@ import (
 
 	"batchwright/checks"
 	"batchwright/internal/input/sheet"
+	"batchwright/internal/storage/durable"
+	"batchwright/internal/storage/journal"
 	"batchwright/internal/storage/ledger"
 	"batchwright/internal/text/prose"
 	"batchwright/internal/topic"
 	"batchwright/internal/topic/history"
+	"batchwright/internal/translation"
 )
 
 // A renaming is the plan to give one topic another slug.
@@ -27,7 +30,7 @@ type renaming struct {
 	checks.Renaming
 	w   *Workspace
 	t   *Topic
-	j   *journal
+	j   *journal.Journal
 	row sheet.Topic // as it will be
 	// The old address is added under redirectKey, and the new one taken out, in case the page had it before.
 	redirectKey, oldAddress, newAddress string
@@ -38,14 +41,14 @@ func RenameSummary(name, slug string) string { return fmt.Sprintf("Rename %s to 
 
 // Rename gives a topic another slug: in its row, its path, its record and every link to it. It calls no agent.
 func Rename(w *Workspace, t *Topic, slug string) (Result, error) {
-	j := &journal{Summary: RenameSummary(t.Name, slug)}
+	j := &journal.Journal{Summary: RenameSummary(t.Name, slug)}
 	if err := planRename(w, t, slug, j); err != nil {
 		return Result{}, err
 	}
 	return perform(w, j, slug)
 }
 
-func planRename(w *Workspace, t *Topic, slug string, j *journal) error {
+func planRename(w *Workspace, t *Topic, slug string, j *journal.Journal) error {
 	switch {
 	case strings.TrimSpace(slug) == "" || checks.IsMarkdown(slug):
 		return fmt.Errorf("%q is no slug; give the new name alone, as in `batch rename %s winter-care`", slug, t.Name)
@@ -105,7 +108,7 @@ func (r *renaming) planRow(s *sheet.Sheet, at int) error {
 			return err
 		}
 	}
-	cells = append(cells, translationCells(s.Topics, edited.Topics, at)...)
+	cells = append(cells, translation.CellsAfterRename(s.Topics, edited.Topics, at)...)
 	// The program writes such a cell over the front matter, which would drop the old address again.
 	if cell, filled := row.Column(r.redirectKey); filled && slices.Contains(r.w.Config.FrontMatter.Columns, r.redirectKey) {
 		value := strings.Join(r.redirects(sheet.SplitList(cell)), "; ")
@@ -120,7 +123,7 @@ func (r *renaming) planRow(s *sheet.Sheet, at int) error {
 	if s == r.w.Sheet {
 		r.row = edited.Topics[at]
 	}
-	r.j.addSheet(r.w.Display(s.File), edited)
+	r.j.AddSheet(r.w.Display(s.File), edited.Before, edited.After)
 	return nil
 }
 
@@ -176,16 +179,20 @@ func (r *renaming) planMoves() error {
 	for _, from := range bundle {
 		err = cmp.Or(err, r.refuseTaken(r.Moves[from]))
 		if r.w.Output.Exists(from) {
-			r.j.Moves = append(r.j.Moves, fileMove{r.w.Output.Display(from), r.w.Output.Display(r.Moves[from])})
+			r.addMove(r.w.Output.File(from), r.w.Output.File(r.Moves[from]))
 		}
 	}
-	if draft := r.w.Drafts.File(r.t); r.t.Draft != nil && exists(draft) {
-		r.j.Moves = append(r.j.Moves, fileMove{r.w.Display(draft), r.w.Display(r.w.Drafts.fileAt(to))})
-		if exists(r.w.Drafts.fileAt(to)) {
+	if draft := r.w.Drafts.File(r.t); r.t.Draft != nil && durable.Exists(draft) {
+		r.addMove(draft, r.w.Drafts.fileAt(to))
+		if durable.Exists(r.w.Drafts.fileAt(to)) {
 			err = cmp.Or(err, fmt.Errorf("%s is in the way; remove that old draft", r.w.Display(r.w.Drafts.fileAt(to))))
 		}
 	}
 	return err
+}
+
+func (r *renaming) addMove(from, to string) {
+	r.j.Moves = append(r.j.Moves, journal.Move{From: r.w.Display(from), To: r.w.Display(to)})
 }
 
 // refuseTaken fails if something stands at a path, or at another that a generator would give the same address.

@@ -17,14 +17,16 @@ import (
 
 	"batchwright/checks"
 	"batchwright/internal/input/textfile"
+	"batchwright/internal/storage/journal"
 	"batchwright/internal/topic"
 	"batchwright/internal/topic/history"
+	"batchwright/internal/translation"
 )
 
 // A reviser plans, in a journal, a change to the links of every page and draft, and to the records that name them.
 type reviser struct {
 	w      *Workspace
-	j      *journal
+	j      *journal.Journal
 	revise func(path, text string) string
 	moves  map[string]string // new paths, by the old ones
 	// recheck has the next run check the revised texts, since their words may no longer fit.
@@ -32,7 +34,7 @@ type reviser struct {
 	newHashes map[topic.Hash]topic.Hash
 }
 
-func newReviser(w *Workspace, j *journal, revise func(path, text string) string) *reviser {
+func newReviser(w *Workspace, j *journal.Journal, revise func(path, text string) string) *reviser {
 	j.Sheet = w.SheetName
 	j.Records = map[string]*topic.Record{}
 	return &reviser{w: w, j: j, revise: revise, newHashes: map[topic.Hash]topic.Hash{}}
@@ -132,8 +134,12 @@ func (r *reviser) revisePage(path, text string) error {
 	changed := false
 	if revised := r.reviseText(path, text); revised != text {
 		changed = true
-		byPerson := t != nil && t.Modified()
-		r.j.Edits = append(r.j.Edits, fileEdit{r.w.Output.Display(newPath), []byte(text), []byte(revised), byPerson})
+		r.j.Edits = append(r.j.Edits, journal.Edit{
+			Name:     r.w.Output.Display(newPath),
+			Before:   []byte(text),
+			After:    []byte(revised),
+			ByPerson: t != nil && t.Modified(),
+		})
 	}
 	if record == nil {
 		return nil
@@ -143,7 +149,8 @@ func (r *reviser) revisePage(path, text string) error {
 		return err
 	}
 	if revised := r.reviseText(path, string(draft)); revised != string(draft) {
-		r.j.Edits = append(r.j.Edits, fileEdit{r.w.Display(r.w.Drafts.fileAt(newPath)), draft, []byte(revised), false})
+		name := r.w.Display(r.w.Drafts.fileAt(newPath))
+		r.j.Edits = append(r.j.Edits, journal.Edit{Name: name, Before: draft, After: []byte(revised)})
 	}
 	for _, hash := range slices.Compact(slices.Sorted(slices.Values(topic.Relinking(record).Texts()))) {
 		stored, err := r.w.Store.Text(hash)
@@ -180,9 +187,9 @@ func (r *reviser) reviseText(path, text string) string {
 	r.newHashes[topic.Sum(text)] = topic.Sum(revised)
 	r.newHashes[FormOf(text)] = FormOf(revised)
 	if r.j.Renamed == nil { // a rename changes no words
-		words := WordsOf(revised)
+		words := translation.WordsOf(revised)
 		r.j.Texts = append(r.j.Texts, words)
-		r.newHashes[topic.Sum(WordsOf(text))] = topic.Sum(words)
+		r.newHashes[topic.Sum(translation.WordsOf(text))] = topic.Sum(words)
 	}
 	return revised
 }

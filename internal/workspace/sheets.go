@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"batchwright/internal/input/config"
 	"batchwright/internal/input/sheet"
+	"batchwright/internal/storage/durable"
 	"batchwright/internal/text/chars"
 	"batchwright/internal/topic"
 )
@@ -28,15 +28,6 @@ type sheetRows struct {
 	err    error
 }
 
-// sheetFile is the absolute name of a sheet, as records name it.
-func sheetFile(cfg *config.Config, name string) string {
-	file := filepath.FromSlash(name)
-	if filepath.IsAbs(file) {
-		return file
-	}
-	return filepath.Join(cfg.Dir, file)
-}
-
 // Others names the sheets, apart from the open one, that runs have worked on and that still exist.
 func (s *Sheets) Others() []string {
 	if s.others != nil {
@@ -48,7 +39,7 @@ func (s *Sheets) Others() []string {
 	}
 	s.others = []string{}
 	for _, name := range slices.Sorted(maps.Keys(named)) {
-		if name != "" && name != s.in.SheetName && exists(sheetFile(s.in.Config, name)) {
+		if name != "" && name != s.in.SheetName && durable.Exists(absoluteName(s.in.Config, name)) {
 			s.others = append(s.others, name)
 		}
 	}
@@ -58,18 +49,22 @@ func (s *Sheets) Others() []string {
 // OtherFiles is Others, by absolute names.
 func (s *Sheets) OtherFiles() (files []string) {
 	for _, name := range s.Others() {
-		files = append(files, sheetFile(s.in.Config, name))
+		files = append(files, absoluteName(s.in.Config, name))
 	}
 	return files
+}
+
+// readOtherSheet reads a sheet for its rows and their paths, and asks for no front matter.
+func readOtherSheet(cfg *config.Config, name string) (*sheet.Sheet, error) {
+	return sheet.Read(absoluteName(cfg, name), sheet.Options{Encoding: cfg.Encoding, Path: cfg.Path})
 }
 
 func (s *Sheets) read(name string) sheetRows {
 	if rows, known := s.rows[name]; known {
 		return rows
 	}
-	cfg := s.in.Config
 	rows := sheetRows{byPath: map[string]*sheet.Topic{}}
-	other, err := sheet.Read(sheetFile(cfg, name), sheet.Options{Encoding: cfg.Encoding, Path: cfg.Path})
+	other, err := readOtherSheet(s.in.Config, name)
 	switch {
 	case err == nil:
 		for i := range other.Topics {

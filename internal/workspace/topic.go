@@ -8,6 +8,7 @@ import (
 	"batchwright/checks"
 	"batchwright/internal/input/sheet"
 	"batchwright/internal/topic"
+	"batchwright/internal/translation"
 )
 
 // A Topic is a row of the sheet, with its cards, its rules and its state.
@@ -56,7 +57,7 @@ func (t *Topic) inspection(text string, r checks.Report) *topic.Inspection {
 	}
 	words := topic.NoText
 	if len(t.translations) > 0 {
-		words = topic.Sum(WordsOf(text))
+		words = topic.Sum(translation.WordsOf(text))
 	}
 	return &topic.Inspection{
 		Words:     words,

@@ -4,81 +4,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"batchwright/checks"
-	"batchwright/internal/input/sheet"
-	"batchwright/internal/text/chars"
-	"batchwright/internal/text/prose"
 	"batchwright/internal/topic"
 )
-
-// findOriginals returns, for each row that is a translation, the index of the row that it translates.
-func findOriginals(rows []sheet.Topic, report func(row *sheet.Topic, problem string)) map[int]int {
-	originals := map[int]int{}
-	var byName map[string][]int
-	for i := range rows {
-		row := &rows[i]
-		if row.TranslationOf == "" {
-			continue
-		}
-		if byName == nil {
-			byName = indexRows(rows)
-		}
-		named := byName[strings.ToLower(row.TranslationOf)]
-		candidates := slices.DeleteFunc(slices.Clone(named), func(j int) bool { return j == i })
-		if len(candidates) > 1 { // the languages of one page often share a slug, and only one of them is no translation
-			candidates = slices.DeleteFunc(candidates, func(j int) bool { return rows[j].TranslationOf != "" })
-		}
-		switch {
-		case len(candidates) != 1:
-			report(row, fmt.Sprintf("translation_of is %q, which names no other row, or several; "+
-				"give the original's slug or path", row.TranslationOf))
-		case row.Language != "" && checks.SameLanguage(row.Language, rows[candidates[0]].Language):
-			report(row, fmt.Sprintf("it is a translation of row %d, and in the same language; "+
-				"correct its language, or clear translation_of", rows[candidates[0]].Row))
-		default:
-			originals[i] = candidates[0]
-		}
-	}
-	for i := range rows {
-		if inCycle(originals, i) {
-			report(&rows[i], "translation_of leads in a cycle back to this row; clear it in the row that is the original")
-			delete(originals, i)
-		}
-	}
-	return originals
-}
-
-func indexRows(rows []sheet.Topic) map[string][]int {
-	byName := map[string][]int{}
-	for i := range rows {
-		for _, name := range slices.Compact([]string{rows[i].Slug, rows[i].Path}) {
-			byName[strings.ToLower(name)] = append(byName[strings.ToLower(name)], i)
-		}
-	}
-	return byName
-}
-
-func inCycle(originals map[int]int, row int) bool {
-	at, translated := originals[row]
-	for steps := 0; translated && steps < len(originals); steps++ {
-		if at == row {
-			return true
-		}
-		at, translated = originals[at]
-	}
-	return false
-}
-
-// cardsWithOriginals returns the cards that a row names, after those of the rows that it translates.
-func cardsWithOriginals(rows []sheet.Topic, originals map[int]int, row int) []string {
-	original, translated := originals[row]
-	if !translated {
-		return rows[row].Cards
-	}
-	return slices.Concat(cardsWithOriginals(rows, originals, original), rows[row].Cards)
-}
 
 // Generation is 0 for an original, 1 for a translation of one, and so on. A run works in that order.
 func (t *Topic) Generation() int {
@@ -105,18 +34,6 @@ func (t *Topic) root() *Topic {
 		return t
 	}
 	return t.Original.root()
-}
-
-// WordsOf is what a translation rests on: the sentences of its original, one on each line. Formatting, most front
-// matter and the addresses of links are left out, so that renaming a page makes no translation stale.
-func WordsOf(original string) string {
-	doc := prose.Parse(original)
-	var words strings.Builder
-	for _, s := range doc.Sentences() {
-		words.WriteString(chars.OneLine(s.Text) + "\n")
-	}
-	fmt.Fprintf(&words, "(%d headings, %d links)\n", len(doc.Headings), len(doc.Links))
-	return words.String()
 }
 
 // FollowOriginal tells a translation how its original stands now.

@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"maps"
@@ -10,7 +9,8 @@ import (
 	"slices"
 	"time"
 
-	"batchwright/internal/input/config"
+	"batchwright/internal/storage/durable"
+	"batchwright/internal/storage/journal"
 	"batchwright/internal/topic/history"
 )
 
@@ -26,27 +26,16 @@ type Rearrangement struct {
 
 // LastRearrangement returns the one that Undo would reverse. Its Name is "" if there is none.
 func LastRearrangement(w *Workspace) (Rearrangement, error) {
-	j, name, err := lastKeptJournal(w.Config)
+	j, name, err := journals(w.Config).LastKept()
 	if j == nil {
 		return Rearrangement{}, err
 	}
 	return Rearrangement{name, j.Summary, j.Events[0].At}, nil
 }
 
-// lastKeptJournal returns the newest journal that can be undone, or nil if there is none.
-func lastKeptJournal(cfg *config.Config) (j *journal, name string, err error) {
-	kept, err := keptJournals(cfg)
-	if err != nil || len(kept) == 0 {
-		return nil, "", err
-	}
-	name = kept[len(kept)-1]
-	j, err = readJournal(filepath.Join(StatePath(cfg, undoFolder), name))
-	return j, name, err
-}
-
 // Undo reverses the last rename or removal that has not been undone. What people have changed since then stays.
 func Undo(w *Workspace) (Result, error) {
-	last, name, err := lastKeptJournal(w.Config)
+	last, name, err := journals(w.Config).LastKept()
 	if err != nil {
 		return Result{}, err
 	}
@@ -59,50 +48,44 @@ func Undo(w *Workspace) (Result, error) {
 			return Result{}, err
 		}
 	}
-	j := &journal{Summary: fmt.Sprintf("Undo %q", last.Summary), Undoes: name}
+	j := &journal.Journal{Summary: fmt.Sprintf("Undo %q", last.Summary), Undoes: name}
 	if last.Renamed != nil {
 		return undoRename(w, last, j)
 	}
 	return undoRemoval(w, last, j)
 }
 
-// reversed returns the edit that takes this one back, or false if the file has changed since.
-func (e fileEdit) reversed(w *Workspace) (fileEdit, bool) {
-	content, err := os.ReadFile(sheetFile(w.Config, e.Name))
-	return fileEdit{Name: e.Name, Before: e.After, After: e.Before}, err == nil && bytes.Equal(content, e.After)
-}
-
 // undoRename renames the topic back, which also corrects the links that were made since.
-func undoRename(w *Workspace, last, j *journal) (Result, error) {
+func undoRename(w *Workspace, last, j *journal.Journal) (Result, error) {
 	t := w.AtPath(last.Renamed.To)
 	if t == nil {
 		return Result{}, fmt.Errorf("%q cannot be undone, since no row of %s leads to %s any more; "+
 			"remove %s to pass over it",
-			last.Summary, w.SheetName, last.Renamed.To, StateFolder+"/"+undoFolder+"/"+j.Undoes)
+			last.Summary, w.SheetName, last.Renamed.To, w.Display(journals(w.Config).Kept(j.Undoes)))
 	}
 	if err := planRename(w, t, last.OldSlug, j); err != nil {
 		return Result{}, err
 	}
 	for _, e := range last.Sheets { // a sheet that nobody has saved since gets its very bytes back
-		at := slices.IndexFunc(j.Sheets, func(planned fileEdit) bool { return planned.Name == e.Name })
-		if back, unchanged := e.reversed(w); unchanged && at >= 0 {
+		at := slices.IndexFunc(j.Sheets, func(planned journal.Edit) bool { return planned.Name == e.Name })
+		if back, unchanged := journals(w.Config).Reversed(e); unchanged && at >= 0 {
 			j.Sheets[at] = back
 		}
 	}
 	return perform(w, j, last.OldSlug)
 }
 
-func undoRemoval(w *Workspace, last, j *journal) (Result, error) {
+func undoRemoval(w *Workspace, last, j *journal.Journal) (Result, error) {
 	paths := slices.Sorted(maps.Keys(last.Removed))
 	left, err := restoreRows(w, last, j, paths)
 	if err != nil {
 		return Result{}, err
 	}
 	for _, m := range last.Moves {
-		if exists(sheetFile(w.Config, m.From)) {
+		if durable.Exists(absoluteName(w.Config, m.From)) {
 			return Result{}, fmt.Errorf("%s is taken; move away what stands there, and try again", m.From)
 		}
-		j.Moves = append(j.Moves, fileMove{From: m.To, To: m.From})
+		j.Moves = append(j.Moves, journal.Move{From: m.To, To: m.From})
 	}
 	if _, err := w.PrepareToWrite(); err != nil { // its notices name copies in .batch/aside, which the manual describes
 		return Result{}, err
@@ -110,7 +93,7 @@ func undoRemoval(w *Workspace, last, j *journal) (Result, error) {
 	linked := map[string]string{} // each text with its links, by the text without them
 	for _, e := range last.Edits {
 		linked[string(e.After)] = string(e.Before)
-		if _, unchanged := e.reversed(w); !unchanged && !isState(e.Name) {
+		if _, unchanged := journals(w.Config).Reversed(e); !unchanged && !isState(e.Name) {
 			left = append(left, e.Name+" has changed since, so its links are not put back")
 		}
 	}
@@ -138,16 +121,16 @@ func undoRemoval(w *Workspace, last, j *journal) (Result, error) {
 }
 
 // restoreRows puts the sheets back. If the first has been saved since, a person must have added the rows to it again.
-func restoreRows(w *Workspace, last, j *journal, paths []string) (left []string, err error) {
+func restoreRows(w *Workspace, last, j *journal.Journal, paths []string) (left []string, err error) {
 	for i, e := range last.Sheets {
-		back, unchanged := e.reversed(w)
+		back, unchanged := journals(w.Config).Reversed(e)
 		switch {
 		case unchanged:
 			j.Sheets = append(j.Sheets, back)
 		case i > 0:
 			left = append(left, e.Name+" has changed since, so its rows are not put back")
 		case slices.ContainsFunc(paths, func(path string) bool { return w.AtPath(path) == nil }):
-			copied := filepath.Join(StatePath(w.Config, undoFolder), "before-"+filepath.Base(e.Name))
+			copied := journals(w.Config).Kept("before-" + filepath.Base(e.Name))
 			return nil, errors.Join(os.WriteFile(copied, e.Before, 0o600),
 				fmt.Errorf("%s has changed since %q; copy the removed rows into it from %s, and run `batch undo` again",
 					e.Name, last.Summary, w.Display(copied)))
@@ -156,7 +139,7 @@ func restoreRows(w *Workspace, last, j *journal, paths []string) (left []string,
 			if err != nil {
 				return nil, err
 			}
-			j.Sheets = append(j.Sheets, fileEdit{Name: e.Name, Before: content, After: content})
+			j.Sheets = append(j.Sheets, journal.Edit{Name: e.Name, Before: content, After: content})
 		}
 	}
 	return left, nil

@@ -9,6 +9,9 @@
 //	Checker    all checks that stand before publishing
 //
 // Opening reconciles them (reconcile.go), since people may have changed any file since the last command.
+//
+// Rename, Remove and Undo each plan their changes in a journal. carryout.go makes those changes, and opening a
+// workspace finishes any that a killed command left.
 package workspace
 
 import (
@@ -16,6 +19,7 @@ import (
 	"time"
 
 	"batchwright/internal/input/config"
+	"batchwright/internal/storage/fingerprint"
 	"batchwright/internal/storage/ledger"
 	"batchwright/internal/topic"
 )
@@ -69,9 +73,9 @@ func Use(src Source, access Access, do func(*Workspace) error) error {
 	if err != nil {
 		return err
 	}
-	var fingerprint uint64
+	var before uint64
 	if access == Writing {
-		fingerprint = Fingerprint(src.InputPaths())
+		before = fingerprint.Of(src.InputPaths())
 	}
 	in, err := Load(src)
 	if err != nil {
@@ -87,9 +91,9 @@ func Use(src Source, access Access, do func(*Workspace) error) error {
 	if err != nil {
 		return err
 	}
-	if access == Writing && Fingerprint(src.InputPaths()) != fingerprint {
+	if access == Writing && fingerprint.Of(src.InputPaths()) != before {
 		// A command that held the lock until just now, such as a rename, may have changed them. Read them under the lock.
-		fingerprint = Fingerprint(src.InputPaths())
+		before = fingerprint.Of(src.InputPaths())
 		in, err = Load(src)
 		if err != nil {
 			return errors.Join(err, files.close())
@@ -97,7 +101,7 @@ func Use(src Source, access Access, do func(*Workspace) error) error {
 	}
 	w, err := assemble(in, files)
 	if err == nil {
-		w.inputsFingerprint = fingerprint
+		w.inputsFingerprint = before
 		w.Finished = finished
 		err = do(w)
 	}
@@ -126,12 +130,13 @@ func (w *Workspace) Outcome(t *Topic) topic.Outcome { return topic.OutcomeOf(&t.
 
 // InputsChanged reports whether a person has saved an input since the workspace was opened for Writing.
 func (w *Workspace) InputsChanged() bool {
-	return Fingerprint(Source{Config: w.Config, Sheet: w.Sheet.File}.InputPaths()) != w.inputsFingerprint
+	src := Source{Config: w.Config, Sheet: w.Sheet.File}
+	return fingerprint.Of(src.InputPaths()) != w.inputsFingerprint
 }
 
 // WithSheet opens another sheet of the workspace. The result shares w's lock and ledger, and ends with them.
 func (w *Workspace) WithSheet(name string) (*Workspace, error) {
-	in, err := Load(Source{Config: w.Config, Sheet: sheetFile(w.Config, name), Now: w.Now})
+	in, err := Load(Source{Config: w.Config, Sheet: absoluteName(w.Config, name), Now: w.Now})
 	if err != nil {
 		return nil, err
 	}

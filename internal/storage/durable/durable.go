@@ -180,3 +180,9 @@ func WriteFile(path, text string, replaceable func(content []byte) bool) (err er
 	}
 	return f.Sync(name)
 }
+
+// Exists reports whether anything stands at a path, even a link that leads nowhere.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

@@ -9,10 +9,10 @@ import (
 
 	"batchwright/factcards"
 	"batchwright/internal/inbox"
+	"batchwright/internal/inputcheck"
 	"batchwright/internal/plan"
 	"batchwright/internal/report"
 	"batchwright/internal/topic"
-	"batchwright/internal/workspace"
 )
 
 // A cardView is the editor of a card, which may be new or broken.
@@ -81,7 +81,7 @@ func impactOf(snap *snapshot, name, text string) (v impactView) {
 	if err != nil {
 		return impactView{Problem: err}
 	}
-	v.Warnings = workspace.CardWarnings(snap.Inputs, edited)
+	v.Warnings = inputcheck.CardWarnings(snap.Inputs, edited)
 	if unsound != nil { // no verdict can be held against a card that is new or broken
 		v.NewFacts = len(edited.Facts)
 		return v

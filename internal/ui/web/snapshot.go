@@ -10,6 +10,7 @@ import (
 	"batchwright/internal/plan"
 	"batchwright/internal/report"
 	"batchwright/internal/report/stats"
+	"batchwright/internal/storage/fingerprint"
 	"batchwright/internal/workspace"
 )
 
@@ -74,7 +75,7 @@ func (c *cache) current(running bool) *snapshot {
 		return last
 	}
 	fresh := c.newSnapshot(last)
-	changed := fresh.fingerprint != last.fingerprint || workspace.Fingerprint(last.otherSheets) != last.sheetsFingerprint
+	changed := fresh.fingerprint != last.fingerprint || fingerprint.Of(last.otherSheets) != last.sheetsFingerprint
 	if c.outdated || last.err != nil || changed {
 		c.last = fresh.open()
 		c.outdated = false
@@ -113,7 +114,7 @@ func (c *cache) newSnapshot(old *snapshot) *snapshot {
 		return &snapshot{src: old.src, err: err}
 	}
 	src.Cache = &c.files
-	return &snapshot{src: src, fingerprint: fingerprint(src)}
+	return &snapshot{src: src, fingerprint: fingerprintOf(src)}
 }
 
 func (s *snapshot) open() *snapshot {
@@ -150,7 +151,7 @@ func (s *snapshot) open() *snapshot {
 		}
 		if err == nil && s.src.Sheet == "" {
 			s.otherSheets = w.Sheets.OtherFiles()
-			s.sheetsFingerprint = workspace.Fingerprint(s.otherSheets)
+			s.sheetsFingerprint = fingerprint.Of(s.otherSheets)
 			s.report.AddOtherSheets(w)
 		}
 		return err
@@ -181,7 +182,7 @@ func (c *cache) rule(do func(*workspace.Workspace) error) error {
 	return err
 }
 
-// fingerprint changes with the workspace's files, and with the date, since cards expire.
-func fingerprint(src workspace.Source) uint64 {
-	return workspace.Fingerprint(src.AllPaths()) + uint64(src.Now().YearDay())
+// fingerprintOf changes with the workspace's files, and with the date, since cards expire.
+func fingerprintOf(src workspace.Source) uint64 {
+	return fingerprint.Of(src.AllPaths()) + uint64(src.Now().YearDay())
 }

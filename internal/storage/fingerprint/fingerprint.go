@@ -1,4 +1,5 @@
-package workspace
+// Package fingerprint tells whether files have changed, without reading them.
+package fingerprint
 
 import (
 	"hash/fnv"
@@ -12,22 +13,22 @@ import (
 	"sync/atomic"
 )
 
-// Fingerprint sums the names, sizes and times of these files, and of those under these folders.
-func Fingerprint(paths []string) uint64 {
+// Of sums the names, sizes and times of these files, and of those under these folders.
+func Of(paths []string) uint64 {
 	var sum uint64
 	for _, path := range paths {
 		info, err := os.Stat(path)
-		// A reader of the ledger makes an empty log beside it for a moment, which is no change.
-		if err == nil && (info.Size() > 0 || filepath.Base(path) != ledgerFile+"-wal") {
-			sum += fingerprintTree(path, info)
+		// A reader of an SQLite database makes an empty log beside it for a moment, which is no change.
+		if err == nil && (info.Size() > 0 || !strings.HasSuffix(path, ".db-wal")) {
+			sum += ofTree(path, info)
 		}
 	}
 	return sum
 }
 
-func fingerprintTree(path string, info os.FileInfo) uint64 {
+func ofTree(path string, info os.FileInfo) uint64 {
 	if !info.IsDir() {
-		return fingerprintFile(path, info)
+		return ofFile(path, info)
 	}
 	dir, err := os.Open(path)
 	if err != nil {
@@ -36,12 +37,12 @@ func fingerprintTree(path string, info os.FileInfo) uint64 {
 	names, _ := dir.Readdirnames(0) // as above; the entries that were read still count
 	_ = dir.Close()                 // it was only read, so nothing is lost
 	if len(names) <= entriesAtOnce {
-		return fingerprintEntries(path, names)
+		return ofEntries(path, names)
 	}
 	var sum atomic.Uint64
 	var workers sync.WaitGroup
 	for part := range slices.Chunk(names, entriesAtOnce) {
-		workers.Go(func() { sum.Add(fingerprintEntries(path, part)) })
+		workers.Go(func() { sum.Add(ofEntries(path, part)) })
 	}
 	workers.Wait()
 	return sum.Load()
@@ -50,7 +51,7 @@ func fingerprintTree(path string, info os.FileInfo) uint64 {
 // entriesAtOnce is each goroutine's share of a large folder. Every page waits for the output folder's fingerprint.
 const entriesAtOnce = 1000
 
-func fingerprintEntries(folder string, names []string) (sum uint64) {
+func ofEntries(folder string, names []string) (sum uint64) {
 	for _, name := range names {
 		path := filepath.Join(folder, name)
 		info, err := os.Lstat(path)
@@ -62,12 +63,12 @@ func fingerprintEntries(folder string, names []string) (sum uint64) {
 				info = target
 			}
 		}
-		sum += fingerprintTree(path, info)
+		sum += ofTree(path, info)
 	}
 	return sum
 }
 
-func fingerprintFile(name string, info os.FileInfo) uint64 {
+func ofFile(name string, info os.FileInfo) uint64 {
 	h := fnv.New64a()
 	name += " " + strconv.FormatInt(info.Size(), 36) + " " + strconv.FormatInt(info.ModTime().UnixNano(), 36)
 	_, _ = io.WriteString(h, name) // a hash never fails

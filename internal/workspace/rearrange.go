@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"batchwright/internal/input/sheet"
+	"batchwright/internal/storage/durable"
 )
 
 // This file has what a rename and a removal both do to a topic's rows and files.
@@ -17,12 +18,12 @@ import (
 func allSheets(w *Workspace) ([]*sheet.Sheet, error) {
 	sheets := []*sheet.Sheet{w.Sheet}
 	names := slices.Clone(w.Sheets.Others())
-	if configured := w.Display(w.Config.Topics); configured != w.SheetName && exists(w.Config.Topics) {
+	if configured := w.Display(w.Config.Topics); configured != w.SheetName && durable.Exists(w.Config.Topics) {
 		names = append(names, configured)
 	}
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		other, err := sheet.Read(sheetFile(w.Config, name), sheet.Options{Encoding: w.Config.Encoding, Path: w.Config.Path})
+		other, err := readOtherSheet(w.Config, name)
 		if err != nil {
 			return nil, fmt.Errorf("%w\nthat sheet may have the same row, so mend it first", err)
 		}
@@ -46,37 +47,6 @@ func editSheet(w *Workspace, s *sheet.Sheet, e sheet.Edit) (sheet.Edited, error)
 		return edited, fmt.Errorf("nothing was changed, since the sheet would be left with this problem:\n%w", err)
 	}
 	return edited, nil
-}
-
-func (j *journal) addSheet(name string, edited sheet.Edited) {
-	j.Sheets = append(j.Sheets, fileEdit{Name: name, Before: edited.Before, After: edited.After})
-}
-
-// originalsOf is findOriginals for a sheet whose problems are reported when it is opened.
-func originalsOf(rows []sheet.Topic) map[int]int {
-	return findOriginals(rows, func(*sheet.Topic, string) {})
-}
-
-// translationCells returns the translation_of cells that must change once the row at an index has been renamed,
-// so that each still names its original. A cell keeps to a slug unless that would then name another row too.
-func translationCells(before, after []sheet.Topic, renamed int) (cells []sheet.Cell) {
-	originals := originalsOf(before)
-	after = slices.Clone(after)
-	for i, original := range originals {
-		if original == renamed && strings.EqualFold(before[i].TranslationOf, before[renamed].Slug) {
-			after[i].TranslationOf = after[renamed].Slug
-		}
-	}
-	found := originalsOf(after)
-	for i, original := range originals {
-		if now, ok := found[i]; !ok || now != original {
-			after[i].TranslationOf = after[original].Path
-		}
-		if after[i].TranslationOf != before[i].TranslationOf {
-			cells = append(cells, sheet.Cell{Row: after[i].Row, Column: "translation_of", Value: after[i].TranslationOf})
-		}
-	}
-	return cells
 }
 
 // refuseQueued fails if an answer for one of the topics is still to come from a provider's queue.

@@ -1,4 +1,5 @@
-package workspace
+// Package inputcheck warns of what is probably a mistake in a sheet or a card, although the workspace loads.
+package inputcheck
 
 import (
 	"fmt"
@@ -10,18 +11,20 @@ import (
 	"batchwright/internal/input/problem"
 	"batchwright/internal/input/sheet"
 	"batchwright/internal/input/suggest"
+	"batchwright/internal/storage/durable"
+	"batchwright/internal/workspace"
 )
 
-// InputWarnings tells of what is probably a mistake in the sheet or in the cards of these topics. None of it is an
+// Warnings tells of what is probably a mistake in the sheet or in the cards of these topics. None of it is an
 // error, since a person may mean it, but each can make an article wrong that passes every check.
-func InputWarnings(in *Inputs, topics []*Topic) []string {
+func Warnings(in *workspace.Inputs, topics []*workspace.Topic) []string {
 	warnings := []string{}
 	if column := misnamedCardsColumn(in, topics); column != "" {
 		warnings = append(warnings, fmt.Sprintf("%s: the column %s holds the names of cards, but is only passed on "+
 			"as text, so no figure is checked; call it cards", in.SheetName, problem.Quote(column)))
 	}
 	warnings = append(warnings, misspeltLanguages(in, topics)...)
-	for _, card := range OnePerFile(CardsOf(topics)) {
+	for _, card := range workspace.OnePerFile(workspace.CardsOf(topics)) {
 		if whole, err := in.Cards.Card(card.Name); err == nil { // loading the topics has reported any error
 			warnings = append(warnings, CardWarnings(in, whole)...)
 		}
@@ -29,8 +32,8 @@ func InputWarnings(in *Inputs, topics []*Topic) []string {
 	return warnings
 }
 
-// CardWarnings is InputWarnings for one whole card.
-func CardWarnings(in *Inputs, card *factcards.Card) (warnings []string) {
+// CardWarnings is Warnings for one whole card.
+func CardWarnings(in *workspace.Inputs, card *factcards.Card) (warnings []string) {
 	for _, line := range card.OpenComments {
 		warnings = append(warnings, fmt.Sprintf("%s:%d: this comment is not closed, so agents do not see the facts "+
 			"that follow; end it with -->", in.CardFile(card), line))
@@ -41,7 +44,7 @@ func CardWarnings(in *Inputs, card *factcards.Card) (warnings []string) {
 				"fact, or delete its quotation", in.CardFile(card), f.Line, figure, f.Quotations[0].Words))
 		}
 	}
-	if proposal := ProposalFile(in.Config, card.Name); exists(proposal) {
+	if proposal := workspace.ProposalFile(in.Config, card.Name); durable.Exists(proposal) {
 		warnings = append(warnings, fmt.Sprintf("%s: a change to this card is proposed, and not in use yet; verify "+
 			"%s, then run `batch accept --card %s`", in.CardFile(card), in.Display(proposal), card.Name))
 	}
@@ -49,7 +52,7 @@ func CardWarnings(in *Inputs, card *factcards.Card) (warnings []string) {
 }
 
 // misspeltLanguages warns once of each language that the checks do not know, and that is close to one that they do.
-func misspeltLanguages(in *Inputs, topics []*Topic) (warnings []string) {
+func misspeltLanguages(in *workspace.Inputs, topics []*workspace.Topic) (warnings []string) {
 	seen := map[string]bool{"": true}
 	for _, t := range topics {
 		name := t.Row.Language
@@ -66,8 +69,9 @@ func misspeltLanguages(in *Inputs, topics []*Topic) (warnings []string) {
 }
 
 // misnamedCardsColumn returns a column in which one of these topics names cards, if no row of the sheet has any.
-func misnamedCardsColumn(in *Inputs, topics []*Topic) string {
-	if len(in.Cards.Names()) == 0 || slices.ContainsFunc(in.Topics, func(t *Topic) bool { return len(t.CardNames) > 0 }) {
+func misnamedCardsColumn(in *workspace.Inputs, topics []*workspace.Topic) string {
+	hasCards := func(t *workspace.Topic) bool { return len(t.CardNames) > 0 }
+	if len(in.Cards.Names()) == 0 || slices.ContainsFunc(in.Topics, hasCards) {
 		return ""
 	}
 	isCard := map[string]bool{}
