@@ -95,7 +95,8 @@ func (r *run) readyAgents() (*turns.Payer, error) {
 	case err != nil:
 		return nil, err
 	case agents.Slots < min(cfg.Concurrency, r.plan.Paid):
-		r.tally.warn(fmt.Sprintf("the limit on open files allows %d agents at once; raise it with `ulimit -n`", agents.Slots))
+		r.tally.warn(fmt.Sprintf("the limit on open files allows %d agents at once; raise it with `ulimit -n`",
+			agents.Slots))
 	}
 	return turns.NewPayer(r.w, agents), nil
 }

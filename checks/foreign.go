@@ -142,5 +142,7 @@ func (p languageChecker) findEnglishPassages(want string) {
 
 // isOnACard reports whether one of the page's cards has these words of the prose.
 func (p languageChecker) isOnACard(words string) bool {
-	return slices.ContainsFunc(p.page.Cards, func(c Card) bool { return strings.Contains(string(foldPhrase(c.Text)), words) })
+	return slices.ContainsFunc(p.page.Cards, func(c Card) bool {
+		return strings.Contains(string(foldPhrase(c.Text)), words)
+	})
 }

@@ -35,7 +35,8 @@ func (s *Site) LeavesFileLinksDead() bool {
 		}
 	}
 	const hook = "_markup/render-link*"
-	return len(find("go.mod", "layouts/"+hook, "layouts/*/"+hook, "themes/*/layouts/"+hook, "themes/*/layouts/*/"+hook)) == 0
+	found := find("go.mod", "layouts/"+hook, "layouts/*/"+hook, "themes/*/layouts/"+hook, "themes/*/layouts/*/"+hook)
+	return len(found) == 0
 }
 
 // LinksToFile reports whether a text has a link to one of the site's Markdown files.

@@ -72,7 +72,8 @@ func (s *mdxScanner) skipBlock(i int) int {
 		end := i + len(line) + 1
 		for line := range strings.Lines(rest) {
 			end += len(line)
-			if closing, info := splitFence(strings.TrimLeft(line, " \t>")); strings.HasPrefix(closing, fence) && info == "" {
+			closing, info := splitFence(strings.TrimLeft(line, " \t>"))
+			if strings.HasPrefix(closing, fence) && info == "" {
 				break
 			}
 		}
@@ -165,7 +166,8 @@ func (s *mdxScanner) skipTag(i int) int {
 	}
 	if name != "" && text[end-2] != '/' && !s.holds(partner) {
 		s.reportSource(Error, span{Start: i, End: i + end},
-			`MDX reads %s as a tag that lacks its other half; add that, write \< or put it in backticks`, excerpt(text[:end]))
+			`MDX reads %s as a tag that lacks its other half; add that, write \< or put it in backticks`,
+			excerpt(text[:end]))
 	}
 	return i + end
 }

@@ -98,7 +98,8 @@ func (s Links) relinkByName(address, file string, ref bool, r Renaming) string {
 		address, name = path.Split(address)
 	}
 	oldName, newName := differingNames(file, r.Moves[file])
-	for _, names := range [][2]string{{oldName, newName}, {r.OldSlug, r.NewSlug}, {path.Base(oldName), path.Base(newName)}} {
+	oldAndNew := [][2]string{{oldName, newName}, {r.OldSlug, r.NewSlug}, {path.Base(oldName), path.Base(newName)}}
+	for _, names := range oldAndNew {
 		spellings := strings.ReplaceAll(regexp.QuoteMeta(names[0]), " ", "[ -]")
 		m := regexp.MustCompile(`(?i)^(.*/)?` + spellings + `([./].*)?$`).FindStringSubmatch(address)
 		if m == nil || names[0] == names[1] {

@@ -25,7 +25,8 @@ func CompareTranslation(original, originalLanguage, translation, language string
 			"give it the same headings in the same order", to.outline, from.outline))
 	}
 	for _, missing := range from.figuresNotIn(to) {
-		problems = append(problems, fmt.Sprintf("it lacks the original's figure %q; translate the passage that has it", missing))
+		problems = append(problems,
+			fmt.Sprintf("it lacks the original's figure %q; translate the passage that has it", missing))
 	}
 	for _, extra := range to.figuresNotIn(from) {
 		problems = append(problems, fmt.Sprintf("%q is no figure of the original's; take the original's, or cut it", extra))

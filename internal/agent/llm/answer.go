@@ -1,10 +1,7 @@
 package llm
 
 import (
-	"bytes"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -52,17 +49,6 @@ type call struct {
 	index     int64
 	id, name  string
 	arguments literal
-}
-
-// A literal is the inside of a JSON string. It is unescaped once, at the end, which also mends
-// characters that were split between two events.
-type literal []byte
-
-func (l literal) String() string {
-	if len(l) == 0 {
-		return ""
-	}
-	return strings.ToValidUTF8(gjson.Parse(`"`+string(l)+`"`).Str, "\uFFFD")
 }
 
 // A template saves parsing. Most events equal the one before except for a single string, the next piece of text.
@@ -180,61 +166,6 @@ func (a *answer) grow(size int) {
 	if tooLarge || tooManyPieces {
 		a.abortReason = "the answer ran on past its limit of tokens"
 	}
-}
-
-// measure returns about how many bytes piece has once it is unescaped, and whether any is not white space.
-// ok is false if piece is not valid as the inside of a JSON string.
-func measure(piece []byte) (size int, visible, ok bool) {
-	for i := 0; i < len(piece); i++ {
-		size++
-		c := piece[i]
-		switch {
-		case c == '"' || c < ' ':
-			return 0, false, false
-		case c != '\\':
-			visible = visible || c != ' '
-		case i+1 == len(piece):
-			return 0, false, false
-		case piece[i+1] == 'u' && i+5 < len(piece):
-			code, err := strconv.ParseUint(string(piece[i+2:i+6]), 16, 16)
-			if err != nil {
-				return 0, false, false
-			}
-			i += 5
-			size += 2
-			visible = visible || code > ' '
-		case strings.IndexByte(`"\/bfnrt`, piece[i+1]) >= 0:
-			i++
-			visible = visible || piece[i] < 'a' // a quote or a slash; the letters stand for control characters
-		default:
-			return 0, false, false
-		}
-	}
-	return size, visible, true
-}
-
-// A loop is one passage of up to loopPeriod bytes, said loopRepeats times over and for at least
-// loopLength bytes. An article that merely pads itself is left to the checks.
-const (
-	loopStride  = 1024
-	loopPeriod  = 400
-	loopRepeats = 64
-	loopLength  = 3000
-)
-
-// loops reports whether text ends in a loop.
-func loops(text []byte) bool {
-	n := len(text)
-	if n < loopLength {
-		return false
-	}
-	at := bytes.LastIndex(text[n-2*loopPeriod:n-1], text[n-loopPeriod:])
-	if at < 0 {
-		return false
-	}
-	period := loopPeriod - at
-	span := max(period*loopRepeats, loopLength)
-	return span <= n && bytes.Equal(text[n-span:n-period], text[n-span+period:])
 }
 
 // findCall returns the latest call with this index, or with any if there is no index.

@@ -97,7 +97,8 @@ func (m *Model) send(ctx context.Context, r *request) (reply agent.Reply, err er
 
 		action, advice := failure.classify(m.lane.Served())
 		if failure.status == 0 && !m.endpoint.reached.Load() && time.Since(began) > connectGrace {
-			action, advice = stopRun, "check base_url, and that the server is running"
+			action = stopRun
+			advice = "check base_url, and that the server is running"
 		}
 		switch action {
 		case retryBusy:

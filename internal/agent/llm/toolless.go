@@ -167,7 +167,8 @@ func matchTool(tools []agent.Tool, object string) (agent.Call, bool) {
 			}
 		}
 		if known > most {
-			best, most = t.Name, known
+			best = t.Name
+			most = known
 		}
 	}
 	return agent.Call{Name: best, Arguments: object}, most > 0

@@ -154,7 +154,8 @@ func (lim *Limiter) next(now time.Time) (best *Job, bestAt time.Time) {
 		}
 		at := later(now, later(l.quotaAt(j.tokens), l.rateWindow.readyAt(j.tokens, now)))
 		if best == nil || at.Before(bestAt) || at.Equal(bestAt) && j.before(best) {
-			best, bestAt = j, at
+			best = j
+			bestAt = at
 		}
 	}
 	return best, bestAt

@@ -17,7 +17,8 @@ var timeOfDay = sync.OnceValue(func() *regexp.Regexp {
 		before = `(?:t|,? +|, *| at |(?P<kept>[日号號一二三四五六天)]))`
 		half   = `(?:(?P<half>上午|早上|凌晨|中午|下午|晚上) *)?`
 		clock  = `(?P<hour>\d{1,2})[:时時点點](?P<minute>\d\d)分?(?::?(?P<second>\d\d)(?:\.\d+)?秒?)?`
-		zone   = `\(?(?P<zone>z|utc|gmt|[a-z]{1,3}[sdek]t|sgt)? ?(?:(?P<sign>[-+−])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?\)?`
+		zone   = `\(?(?P<zone>z|utc|gmt|[a-z]{1,3}[sdek]t|sgt)? ?` +
+			`(?:(?P<sign>[-+−])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?\)?`
 		// JavaScript adds the zone's name after its offset.
 		name = `(?P<name> ?\([\pL _/]+\))?`
 	)
@@ -92,5 +93,6 @@ func (m clockMatch) zone() (zone string, ok bool) {
 	case !known:
 		return "", m.text("zone") == "" && m.text("name") == ""
 	}
-	return time.Time{}.In(time.FixedZone("", minutes*60)).Format("Z07:00"), m.number("hours") <= 14 && m.number("minutes") < 60
+	valid := m.number("hours") <= 14 && m.number("minutes") < 60
+	return time.Time{}.In(time.FixedZone("", minutes*60)).Format("Z07:00"), valid
 }

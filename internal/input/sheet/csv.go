@@ -4,6 +4,8 @@ import (
 	"errors"
 	"strings"
 	"unicode"
+
+	"batchwright/internal/text/chars"
 )
 
 // This file does not use encoding/csv, for two reasons. That skips empty lines, so its row numbers differ from a
@@ -22,7 +24,8 @@ func readText(text string) (rows, header, string) {
 	separator := ","
 	for _, sep := range []string{",", ";", "\t", "|", "，"} {
 		if h := findHeader(delimited(text, sep)); h.rank() > best.rank() {
-			best, separator = h, sep
+			best = h
+			separator = sep
 		}
 	}
 	if len(best.names) == 1 {
@@ -96,7 +99,7 @@ func cutCell(text, sep string) (cell, rest string, err error) {
 	}
 
 	// A lone quote is text if another closes the cell on this line, as in "A 3" pipe, in brass".
-	if first > 0 && isDigit(quoted[first-1]) || cellEnd(quoted, sep) < first {
+	if first > 0 && chars.IsDigit(rune(quoted[first-1])) || cellEnd(quoted, sep) < first {
 		if at := closingQuote(quoted, first, sep); at >= 0 {
 			return unquote(quoted, at)
 		}
@@ -158,5 +161,3 @@ func cellEnd(text, sep string) int {
 	}
 	return len(text)
 }
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }

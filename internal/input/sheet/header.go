@@ -26,8 +26,9 @@ func (s *Sheet) warnOfHeader() {
 		}
 		filled := len(slices.DeleteFunc(slices.Clone(r.cells), func(cell string) bool { return clean(cell) == "" }))
 		if filled > 0 && (underHeader || filled >= max(width, 2)) {
-			s.Warnings = append(s.Warnings, fmt.Sprintf("%s: row %d is not read, nor any other above the header in row %d; "+
-				"if they are topics, move them below it", name, r.number, s.header.row))
+			s.Warnings = append(s.Warnings, fmt.Sprintf(
+				"%s: row %d is not read, nor any other above the header in row %d; "+
+					"if they are topics, move them below it", name, r.number, s.header.row))
 			return
 		}
 		underHeader = underHeader || newHeader(r.number, r.cells).rank() > 0

@@ -85,7 +85,7 @@ func (s *Sheet) WriteReport(file string, results []Result) error {
 		err = s.writeText(&report, ',', results)
 	}
 	if err == nil {
-		err = durable.WriteFile(file, report.String(), func([]byte) bool { return true })
+		err = durable.Overwrite(file, report.String())
 	}
 	if err != nil {
 		return textfile.Error(file, err)

@@ -24,7 +24,8 @@ func Nearest(typed string, names []string) (string, bool) {
 			continue
 		}
 		if d := distance(from, to); d < bound && d < max(len(from), len(to)) {
-			best, bound = name, d
+			best = name
+			bound = d
 		}
 	}
 	return best, best != ""

@@ -62,7 +62,8 @@ func parseTree(source []byte) (root ast.Node, stoppedAt int) {
 
 // add counts work that was done at an offset of the source, and stops the parser if it is past a limit.
 func (m *workCounter) add(effort int64, pieces, offset int) {
-	m.effort, m.pieces = m.effort+effort, m.pieces+pieces
+	m.effort += effort
+	m.pieces += pieces
 	if m.effort > maxEffort || m.pieces > maxPieces {
 		panic(limitReached(offset))
 	}

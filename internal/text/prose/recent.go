@@ -6,8 +6,9 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 )
 
-// A run reads each draft four times in quick succession: to mend it, to check it, to number its sentences for the reviewer, and
-// to judge the reviewer's account. These bounds keep the parses of the drafts in hand, in a few megabytes at most.
+// A run reads each draft four times in quick succession: to mend it, to check it, to number its sentences for the
+// reviewer, and to judge the reviewer's account. These bounds keep the parses of the drafts in hand, in a few
+// megabytes at most.
 const (
 	recentTexts   = 64
 	maxRecentSize = 32 << 10

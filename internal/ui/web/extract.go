@@ -107,7 +107,8 @@ func (f extractForms) extract(form url.Values) (rep reply, err error) {
 func (f extractForms) extractionReply(r *sources.Result) (reply, error) {
 	switch {
 	case r.Stopped != history.NotStopped:
-		return reply{}, fmt.Errorf("it stopped early (%s): %s; another try pays only for what is missing", r.Stopped, r.Cause)
+		return reply{}, fmt.Errorf("it stopped early (%s): %s; another try pays only for what is missing",
+			r.Stopped, r.Cause)
 	case r.Proposal == "" && len(r.Unanswered) > 0:
 		return reply{}, fmt.Errorf("the model gave no usable reply for %s", words.Some(r.Unanswered, 1))
 	case r.Proposal == "" && r.Found == 0:

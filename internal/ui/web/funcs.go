@@ -22,7 +22,7 @@ func (s *Server) funcs(lang *language) template.FuncMap {
 		"number":           words.Number,
 		"count":            lang.count,
 		"money":            words.Money,
-		"percent":          func(share float64) string { return strings.TrimSuffix(fmt.Sprintf("%.1f", 100*share), ".0") + "%" },
+		"percent":          percent,
 		"clock":            func(t time.Time) string { return t.Format(time.TimeOnly) },
 		"when":             func(t time.Time) string { return t.Format("2006-01-02 15:04") },
 		"duration":         duration,
@@ -80,4 +80,8 @@ func tone(e history.Event) string {
 		}
 	}
 	return "warn"
+}
+
+func percent(share float64) string {
+	return strings.TrimSuffix(fmt.Sprintf("%.1f", 100*share), ".0") + "%"
 }

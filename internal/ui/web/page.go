@@ -101,7 +101,8 @@ func (s *Server) page(name string, buildView view) http.Handler {
 		f.Body = template.HTML(body)
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
 		w.WriteHeader(status)
-		_ = lang.templates.ExecuteTemplate(w, "layout", f) // the status is sent, so a failed write can no longer be reported
+		// The status is sent, so a failed write cannot be reported.
+		_ = lang.templates.ExecuteTemplate(w, "layout", f)
 	})
 }
 
