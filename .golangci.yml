@@ -83,7 +83,7 @@ linters:
           files: ["${config-path}/cmd/demo/*.go", "!$test"]
           allow: [
             batchwright/internal/report$, batchwright/internal/topic, batchwright/internal/input/config$,
-            batchwright/internal/test/scripted$, batchwright/internal/ui/screen$,
+            batchwright/internal/test/scripted$, batchwright/internal/ui/screen$, batchwright/internal/text,
           ]
           deny: *ours
         web:
