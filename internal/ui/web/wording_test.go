@@ -17,7 +17,8 @@ var shownPackages = []string{
 	"batch", "checks", "factcards", "internal/deliver", "internal/deliver/wordpress", "internal/evidence",
 	"internal/inbox", "internal/input/sheet", "internal/plan", "internal/report", "internal/report/stats",
 	"internal/sources", "internal/sources/document", "internal/storage/ledger", "internal/storage/lockfile",
-	"internal/topic", "internal/turns", "internal/workspace",
+	"internal/storage/journal", "internal/inputcheck", "internal/topic", "internal/translation", "internal/turns",
+	"internal/workspace",
 }
 
 // neverShown holds words of the messages that name a command, and that no page shows.
