@@ -191,6 +191,18 @@ func TestCorrect(t *testing.T) {
 	}
 }
 
+func TestCorrectMakesNoFractionOfACount(t *testing.T) {
+	const text = "The pass pays off after 10 visits. One more: 11 × $198 = $2,178."
+	account := accountOf(t, `{"evidence":[{"s":1,"facts":[1,2],"sums":["1980/198=10"]},{"s":2,"facts":[1],"sums":["10+1=11"]}]}`)
+	before := sourcesOf("A visit is $198.", "A pass is $1,980.")
+	after := sourcesOf("A visit is $218.", "A pass is $1,980.")
+	record := Check(before, text, text, account, nil).Record
+	got, _, _ := Correct(after, text, record, []Correction{{Old: before.Facts[0].list[0], New: after.Facts[0].list[0]}})
+	if !strings.Contains(got, "11 × $218") {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestCorrectLeavesADoubtfulResultOver(t *testing.T) {
 	const text = "Suppose your budget is $500 a month, which buys 12 seats."
 	account := accountOf(t, `{"evidence":[{"s":1,"facts":[1],"sums":["500/40=12.5"]}],"supposed":["$500"]}`)

@@ -25,10 +25,11 @@ func roundLike(m *mention, before, after *big.Rat) *big.Rat {
 		value.Neg(value)
 	}
 	decimals, exact := value.FloatPrec()
-	if m.Equals(before) && exact && (decimals <= 2 || m.result == nil) && (m.Noun == "" || decimals == 0) {
+	counts := m.Noun != "" || m.Bare() && m.result != nil && isCount(m.size)
+	if m.Equals(before) && exact && (decimals <= 2 || m.result == nil) && (!counts || decimals == 0) {
 		return value
 	}
-	if m.Noun != "" && m.result != nil && m.Hedge == figure.Exact {
+	if counts && m.result != nil && m.Hedge == figure.Exact {
 		return nil // only the sentence says whether part of a seat counts
 	}
 	rounded := m.Quantity
