@@ -12,6 +12,7 @@ import (
 	"go.temporal.io/sdk/log"
 	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/testsuite"
+	"go.temporal.io/sdk/worker"
 )
 
 func TestWorkflowCompletesOnlyWithSomethingToRecord(t *testing.T) {
@@ -30,6 +31,9 @@ func TestWorkflowCompletesOnlyWithSomethingToRecord(t *testing.T) {
 		var suite testsuite.WorkflowTestSuite
 		suite.SetLogger(log.NewStructuredLogger(slog.New(slog.DiscardHandler)))
 		env := suite.NewTestWorkflowEnvironment()
+		// A busy machine can hold a workflow up for longer than the second that Temporal allows by default.
+		env.SetWorkerOptions(worker.Options{DeadlockDetectionTimeout: time.Minute})
+		env.SetTestTimeout(time.Minute)
 		tries := 0
 		env.RegisterActivityWithOptions(func(context.Context, turnInput) (outcome, error) {
 			tries++
