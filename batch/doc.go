@@ -14,5 +14,6 @@
 //	publish.go   hands passed drafts to the workspace's Publisher
 //
 // turn.go has what all requests share. draft.go holds the draft's text and its file, and recorder.go stores what
-// a job has done. tally.go counts the topics, and stops a run in which most of them fail.
+// a job has done. tally.go counts the topics, and stops a run in which most of them fail. suspend.go frees a job's
+// texts while it waits for a provider's queue, and corrections.go lists the corrected figures for the report.
 package batch

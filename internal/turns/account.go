@@ -92,7 +92,7 @@ func (a *Account) Buy(ctx context.Context, turn agent.Turn, step history.Step) (
 	began := p.w.Now()
 	r.Reply, err = p.agents.Seats[turn.Seat].Do(ctx, turn)
 	r.Took = p.w.Now().Sub(began)
-	return r, cmp.Or(reserved.blame(r.Reply), err)
+	return r, cmp.Or(reserved.checkCut(r.Reply), err)
 }
 
 // A reservation is the part of the budget that is held for one turn.
@@ -107,7 +107,7 @@ func (a *Account) reserve(ctx context.Context, turn *agent.Turn) (reservation, e
 	if a.payer.noAgents != nil {
 		return reservation{}, a.payer.noAgents
 	}
-	a.slot.pauseWork() // the topics whose replies would free the budget need the machine to read them
+	a.slot.pauseWork() // the topics whose replies would free the budget need work slots to read them
 	claim := a.claimFor(*turn)
 	limit, settle, err := a.budget.Reserve(ctx, claim)
 	turn.MaxOutput = limit
@@ -117,8 +117,9 @@ func (a *Account) reserve(ctx context.Context, turn *agent.Turn) (reservation, e
 	return reservation{settle: settle, limit: limit, most: claim.Most}, err
 }
 
-// blame returns budget.ErrSpent if the reply was cut by a limit that the budget lowered. That is no fault of the topic's.
-func (r reservation) blame(reply agent.Reply) error {
+// checkCut returns budget.ErrSpent if the reply was cut by a limit that the budget lowered.
+// That is no fault of the topic's.
+func (r reservation) checkCut(reply agent.Reply) error {
 	if reply.Fault == agent.Cut && r.limit < r.most && reply.Usage.Output > r.limit/2 {
 		return budget.ErrSpent
 	}

@@ -29,8 +29,8 @@ type order struct {
 // Waiting reports whether the topic's last call of Next ended with ErrWaiting.
 func (a *Account) Waiting() bool { return a.order != nil }
 
-// WhenReady follows ErrWaiting. It gives up the topic's use of the machine, and calls resume in a new goroutine
-// once it is worth calling Next again and the topic may use the machine.
+// WhenReady follows ErrWaiting. It releases the topic's work slot, and calls resume in a new goroutine
+// once it is worth calling Next again and the topic has a work slot.
 func (a *Account) WhenReady(resume func()) {
 	slot := a.slot
 	slot.pauseWork()
@@ -87,7 +87,7 @@ func (a *Account) collect(ctx context.Context, turn agent.Turn) (r Receipt, err 
 		return r, errNotOrdered
 	}
 	r.Took = a.payer.w.Now().Sub(o.began)
-	return r, cmp.Or(o.blame(r.Reply), err)
+	return r, cmp.Or(o.checkCut(r.Reply), err)
 }
 
 // inherit returns an earlier run's order of the turn, or nil. That run reserved it,

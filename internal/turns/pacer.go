@@ -22,7 +22,7 @@ const (
 	pilotProof = 20
 )
 
-// A pacer lets thousands of topics wait for a queue, while only `concurrency` of them use this machine at once.
+// A pacer lets thousands of topics wait for a queue, while only `concurrency` of them have a work slot at once.
 type pacer struct {
 	size     int
 	admitted *semaphore.Weighted // all topics under way, up to size
@@ -65,7 +65,7 @@ type readyTopic struct {
 	resume func()
 }
 
-// resumeReady starts each ready topic's goroutine only when the topic may use the machine, since one job
+// resumeReady starts each ready topic's goroutine only when the topic has a work slot, since one job
 // readies thousands. It returns when the channel is closed.
 func (p *pacer) resumeReady() {
 	for t := range p.ready {
@@ -89,13 +89,13 @@ func countProven(w *workspace.Workspace) int {
 type Slot struct {
 	begun             bool          // the topic was paid for by an earlier run
 	pacer             *pacer        // nil in a run with no queue
-	machine           chan struct{} // the Payer's
+	workSlots         chan struct{} // the Payer's
 	starting, working bool
 }
 
 // Admit waits until the run has room for another topic.
 func (p *Payer) Admit(ctx context.Context, begun bool) *Slot {
-	s := &Slot{begun: begun, machine: p.machine}
+	s := &Slot{begun: begun, workSlots: p.workSlots}
 	if p.pacer == nil || p.pacer.admitted.Acquire(ctx, 1) != nil {
 		return s // if the run was cancelled, the topic will not begin
 	}
@@ -110,17 +110,17 @@ func (p *Payer) Admit(ctx context.Context, begun bool) *Slot {
 
 func (s *Slot) paced() bool { return s != nil && s.pacer != nil }
 
-// pauseWork lets another topic use the machine while this one waits for a reply, which can take hours.
+// pauseWork releases the topic's work slot while it waits for a reply, which can take hours.
 func (s *Slot) pauseWork() {
 	if s != nil && s.working {
 		s.working = false
-		<-s.machine
+		<-s.workSlots
 	}
 }
 
 func (s *Slot) resumeWork() {
 	if s != nil && !s.working {
-		s.machine <- struct{}{}
+		s.workSlots <- struct{}{}
 		s.working = true
 	}
 }

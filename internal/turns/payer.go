@@ -28,13 +28,13 @@ type Payer struct {
 	// Slots is how many topics may be at work at once.
 	Slots int
 
-	w        *workspace.Workspace
-	agents   *seats.Set
-	noAgents error // why agents is empty, if it is
-	budget   *budget.Budget
-	shared   *budget.Shared // nil unless other runs live on the same budget
-	run      int64
-	machine  chan struct{} // has an entry for each topic that is checking or saving, and not waiting for a reply
+	w         *workspace.Workspace
+	agents    *seats.Set
+	noAgents  error // why agents is empty, if it is
+	budget    *budget.Budget
+	shared    *budget.Shared // nil unless other runs live on the same budget
+	run       int64
+	workSlots chan struct{} // a topic holds one while it checks or saves, and not while it waits for a reply
 
 	useQueue bool         // new turns of models go to the queue
 	queue    *queue.Queue // nil unless this run or an earlier one uses it
@@ -52,12 +52,12 @@ func NewPayer(w *workspace.Workspace, agents *seats.Set) *Payer {
 		working = slots
 	}
 	return &Payer{
-		Stops:   new(Stops),
-		Slots:   slots,
-		w:       w,
-		agents:  agents,
-		budget:  budget.New(w.Config.Budget),
-		machine: make(chan struct{}, working),
+		Stops:     new(Stops),
+		Slots:     slots,
+		w:         w,
+		agents:    agents,
+		budget:    budget.New(w.Config.Budget),
+		workSlots: make(chan struct{}, working),
 	}
 }
 

@@ -37,7 +37,7 @@ func (p *Payer) OpenQueue(ctx context.Context, planned *plan.Plan, useQueue bool
 		p.agents.Watched = p.queue
 		p.pacer = newPacer(p.w, planned, useQueue, warn)
 		p.Slots = p.pacer.size
-		p.machine = make(chan struct{}, p.w.Config.Concurrency)
+		p.workSlots = make(chan struct{}, p.w.Config.Concurrency)
 	}
 	if !sends {
 		return nil
