@@ -124,7 +124,8 @@ func (j *job) recordReview(judged *reviewer.Judgement, typed []string, event *hi
 func (j *job) askReviewer(ctx context.Context, seat, lens string, planned history.Step) (
 	*reviewer.Judgement, *history.Event, error,
 ) {
-	task, err := plan.ReviewTask(j.w, j.Topic, plan.ReviewRequest{Seat: seat, Text: j.draft.text, Report: j.report, Draft: j.Draft})
+	request := plan.ReviewRequest{Seat: seat, Text: j.draft.text, Report: j.report, Draft: j.Draft}
+	task, err := plan.ReviewTask(j.w, j.Topic, request)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -115,7 +115,8 @@ func (t Task) applyEdits(j *Judgement, verdict string, files *agent.Files) (agen
 		if strings.TrimSpace(files.Article) == "" {
 			return agent.Trespass, "it removed article.md"
 		}
-		text, err = t.unmark(files.Article), nil
+		text = t.unmark(files.Article)
+		err = nil
 	}
 	removed, added := edit.Share(t.Article, text)
 	share := t.Edited + max(removed, added)

@@ -114,7 +114,8 @@ func soleAnswer(reply agent.Reply, tool string) (arguments string, fault agent.F
 			answers = append(answers, call.Arguments)
 		}
 	}
-	switch answers = slices.Compact(answers); len(answers) {
+	answers = slices.Compact(answers)
+	switch len(answers) {
 	case 0:
 		fault, detail = reply.WhyUndelivered()
 		return "", fault, detail

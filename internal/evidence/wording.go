@@ -161,7 +161,8 @@ func (m *mention) example() exampleKind {
 	}
 	clause, next, _ := strings.Cut(after, ",")
 	next, _, _ = strings.Cut(next, ",")
-	switch next = strings.Trim(next, " ."); {
+	next = strings.Trim(next, " .")
+	switch {
 	case illustrations.in(clause), next == "say", slices.Contains(illustrations, next):
 		return illustration
 	case conditions.in(figure.Clause(before, len(before))):
