@@ -71,9 +71,11 @@ func traceTopics(w *workspace.Workspace, names []string, factName string) ([]*re
 		case trace == nil:
 			continue
 		case isTheFact != nil:
-			trace.Sentences = slices.DeleteFunc(trace.Sentences, func(s report.Sentence) bool {
+			trace.Sentences = slices.Clone(slices.DeleteFunc(trace.Sentences, func(s report.Sentence) bool {
 				return !slices.ContainsFunc(s.Facts, isTheFact)
-			})
+			}))
+		case len(names) == 0: // or the report would hold every article whole
+			trace.Sentences = slices.Clone(slices.DeleteFunc(trace.Sentences, report.Sentence.IsPlain))
 		}
 		if isTheFact == nil || len(trace.Sentences) > 0 {
 			traces = append(traces, trace)
