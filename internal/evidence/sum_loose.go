@@ -90,12 +90,17 @@ func (c *sum) isSimpleStep(r reading, m *mention) bool {
 // isBorneOut reports whether the article has a figure for a reason of its own: it says it twice, or works on with it.
 // A slip of the pen does neither.
 func (calc *calculator) isBorneOut(c *sum, m *mention) bool {
+	return calc.worksOnWith(c, m) || calc.isSaidAgain(m)
+}
+
+// isSaidAgain reports whether another sentence has a figure as a result too.
+func (calc *calculator) isSaidAgain(m *mention) bool {
 	saysItAgain := func(other *mention) bool {
 		isAlike := other.Bare() || m.Bare() || other.sameUnit(m.value) && other.Per == m.Per
 		isResult := other.how == None || other.how == BySum && (other.result != nil || other.origin != nil)
 		return other.sentence != m.sentence && other.size == m.size && other.Role == figure.Claim && isResult && isAlike
 	}
-	return calc.worksOnWith(c, m) || calc.article.hasFigure(calc.work, saysItAgain)
+	return calc.article.hasFigure(calc.work, saysItAgain)
 }
 
 // worksOnWith reports whether a figure is an operand of a later sum than c, which comes to another of the article's.

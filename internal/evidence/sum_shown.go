@@ -22,12 +22,13 @@ func (calc *calculator) whyNotShown(c *sum, r reading, m *mention) string {
 	}
 	isUnstatedConstant := func(v *value) bool { return v.isConstant() && !m.sentence.statesAny(v) }
 	w := working{sum: c, reading: r, result: m, operands: slices.DeleteFunc(r.figures(), isUnstatedConstant)}
-	if !calc.isBorneOut(c, m) {
+	isWorkedOnWith := calc.worksOnWith(c, m)
+	if !isWorkedOnWith && !calc.isSaidAgain(m) {
 		if why := w.whyOutOfView(); why != "" {
 			return why
 		}
 	}
-	isApplied := w.appliesFactor() || calc.worksOnWith(c, m)
+	isApplied := isWorkedOnWith || w.appliesFactor()
 	rival := calc.matcher.rival(m, func(v *value) bool {
 		takesItsCell := !isApplied && v.sameUnit(m.value) && m.standsAmongFacts()
 		return m.sentence.cites(v) && v.Role == figure.Claim && (m.miscopies(v) || takesItsCell)

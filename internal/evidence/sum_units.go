@@ -44,7 +44,10 @@ func (calc *calculator) resolve(c *sum, anyFact bool) {
 		}
 	}
 	c.readings = slices.DeleteFunc(r.read(c.expression), func(r reading) bool { return r.constant })
-	if loose, ok := r.readLoosely(); ok && (calc.loosely || c.isLoose) {
+	if !calc.loosely && !c.isLoose {
+		return
+	}
+	if loose, ok := r.readLoosely(); ok {
 		c.isLoose = true
 		c.readings = append(c.readings, loose)
 	}

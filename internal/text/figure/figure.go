@@ -9,6 +9,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"batchwright/internal/text/chars"
 )
 
 // A Figure is one number, date, time, version or price.
@@ -73,10 +75,10 @@ func (s scanner) all() []Figure {
 			if end == 0 {
 				next = s.endOfName(next)
 			}
-		case isDigit(r):
+		case chars.IsDigit(r):
 			key, end = s.readDigits(i)
 		case strings.ContainsRune("$€£¥￥", r):
-			if d, _ := s.at(next); isDigit(d) {
+			if d, _ := s.at(next); chars.IsDigit(d) {
 				key, end = s.number(next, true)
 			}
 		case r >= '〇' && chineseValue(r) >= 0:
@@ -121,14 +123,14 @@ var firstWords = func() (words [256][]string) {
 
 // readWord reads a figure that starts with the word from i to end: v1.2, USD40, a month or a number in words.
 func (s scanner) readWord(i, end int) (string, int) {
-	if r, _ := s.at(end); isDigit(r) {
+	if r, _ := s.at(end); chars.IsDigit(r) {
 		isWord := func(prefix string) bool { return strings.EqualFold(prefix, s.text[i:end]) }
 		if isWord("v") || s.text[i:end] == "R" && s.fractions || slices.ContainsFunc(currencyPrefixes, isWord) {
 			return s.number(end, false)
 		}
 		return "", 0
 	}
-	if next, _ := s.at(end + 1); isDigit(next) || s.text[i] <= 'Z' {
+	if next, _ := s.at(end + 1); chars.IsDigit(next) || s.text[i] <= 'Z' {
 		if key, end := s.dates().monthFirst(i); end > 0 {
 			return key, end
 		}

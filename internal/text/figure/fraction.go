@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"batchwright/internal/text/chars"
 )
 
 var denominators = map[string]int{"third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "seventh": 7,
@@ -23,7 +25,7 @@ func (s fractionReader) fraction(i int) (string, int) {
 	switch {
 	case isLetter(r):
 		return s.englishFraction(i)
-	case isDigit(r):
+	case chars.IsDigit(r):
 		return s.digitFraction(i)
 	case r < utf8.RuneSelf:
 		return "", 0

@@ -64,7 +64,7 @@ func ReadHeader(text string) Header {
 func (s source) followsNumber(i int) bool {
 	last := chars.Last(strings.TrimRight(s.text[:i], " -"))
 	word, _ := s.wordBefore(i)
-	return isDigit(last) || last >= '〇' && chineseValue(last) >= 0 && chineseValue(last) <= 10 ||
+	return chars.IsDigit(last) || last >= '〇' && chineseValue(last) >= 0 && chineseValue(last) <= 10 ||
 		englishValue(word) >= 0 && englishValue(word) < 100
 }
 

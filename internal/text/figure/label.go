@@ -81,7 +81,7 @@ func (s labeller) isLabel(q *Quantity) bool {
 		return true
 	}
 	afterHyphen, _ := s.at(s.match(end, "-", "–"))
-	isScore := s.match(end, "-", "–") > 0 && isDigit(afterHyphen)
+	isScore := s.match(end, "-", "–") > 0 && chars.IsDigit(afterHyphen)
 	if q.Kind == Number && !q.InWords() && !isScore && s.followsName(q) {
 		q.Role = Possible
 		return q.Noun == "" && !chars.IsCJK(chars.Last(strings.TrimSuffix(s.text[:q.Start], " ")))
@@ -96,7 +96,7 @@ func (s source) isOperand(q *Quantity) bool {
 	}
 	clause := Clause(s.text, q.Start)
 	at := strings.LastIndexAny(clause, "+×÷=")
-	return at > 0 && !strings.Contains(strings.TrimSpace(clause[at:]), " ") && strings.ContainsFunc(clause[:at], isDigit)
+	return at > 0 && !strings.Contains(strings.TrimSpace(clause[at:]), " ") && strings.ContainsFunc(clause[:at], chars.IsDigit)
 }
 
 func (s labeller) isOrdinal(q *Quantity) bool {

@@ -95,7 +95,7 @@ func (s quantityReader) readBefore(q *Quantity, from int) {
 
 // isInRand reports whether a figure is written as South Africa writes a price, R520. A model's name may look the same.
 func (q *Quantity) isInRand() bool {
-	return len(q.Text) > 1 && q.Text[0] == 'R' && isDigit(rune(q.Text[1]))
+	return len(q.Text) > 1 && q.Text[0] == 'R' && chars.IsDigit(rune(q.Text[1]))
 }
 
 // readAfter reads the unit or noun that follows a number, and what it is per.
@@ -149,9 +149,10 @@ func (s quantityReader) unitAfterNumber(q *Quantity, i int) (*Unit, int) {
 	switch {
 	case u == nil:
 	case u.Measures(Multiple) && s.match(i, "x", "×") > 0 &&
-		(isDigit(next) || strings.ContainsRune("$€£¥(", next) || s.text[i-1] == ' '): // a sign of multiplication
+		(chars.IsDigit(next) || strings.ContainsRune("$€£¥(", next) || s.text[i-1] == ' '): // a sign of multiplication
 		return nil, 0
-	case u.Measures(Money) && isDigit(next) && (isLetter(rune(q.Text[0])) || unicode.Is(unicode.Sc, chars.Last(s.text[:end]))): // the next price's
+	case u.Measures(Money) && chars.IsDigit(next) &&
+		(isLetter(rune(q.Text[0])) || unicode.Is(unicode.Sc, chars.Last(s.text[:end]))): // the next price's
 		return nil, 0
 	case s.match(i, "周年", "年级", "年代", "元素", "元化", "日常", "折叠", "升级", "天然") > 0:
 		return nil, 0
@@ -180,7 +181,7 @@ func (s quantityReader) readNoun(q *Quantity, i int) {
 	singular := s.text[i-1] == '-' || q.Key == "1"
 	for n := range 3 {
 		word, end := s.word(i)
-		if next, _ := s.at(s.skipSpace(end)); word == "times" && n == 0 && !isDigit(next) && next != '$' {
+		if next, _ := s.at(s.skipSpace(end)); word == "times" && n == 0 && !chars.IsDigit(next) && next != '$' {
 			q.Noun = "time"
 			q.End = end
 		}

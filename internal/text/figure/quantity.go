@@ -3,6 +3,8 @@ package figure
 import (
 	"math/big"
 	"strings"
+
+	"batchwright/internal/text/chars"
 )
 
 // A Quantity is a figure with all that its text says about it: its exact value, its unit, and whether it is rounded.
@@ -142,9 +144,9 @@ func Digits(text string) (start, end int) {
 	for i := 0; i < len(text); {
 		r, next := s.at(i)
 		switch {
-		case isDigit(r) && end == 0:
+		case chars.IsDigit(r) && end == 0:
 			start, end = i, next
-		case isDigit(r):
+		case chars.IsDigit(r):
 			end = next
 		case end > 0 && !strings.ContainsRune(".,' ", r):
 			return start, end

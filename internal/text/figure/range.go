@@ -72,7 +72,7 @@ func (s quantityReader) join(a, b *Quantity) {
 	if !slices.Contains(rangeLinks, link) || !s.isRange(a, b, link) {
 		return
 	}
-	twoDigits := len(b.Text) == 2 && isDigit(rune(b.Text[0])) && isDigit(rune(b.Text[1])) && b.Value.IsInt()
+	twoDigits := len(b.Text) == 2 && chars.IsDigit(rune(b.Text[0])) && chars.IsDigit(rune(b.Text[1])) && b.Value.IsInt()
 	if a.Kind == Year && strings.ContainsAny(link, "-–/") && twoDigits && b.Unit == nil && b.Text > a.Key[2:] {
 		b.Kind = Year // 2019-20
 		b.Key = a.Key[:2] + b.Text
@@ -135,7 +135,7 @@ func (s quantityReader) isRange(a, b *Quantity, link string) bool {
 // joinDays makes a date of a day that shares its month with its neighbour: 6月1日至20日, or "1 to 20 June".
 func (s quantityReader) joinDays(a, b *Quantity) {
 	date, day := a, b
-	if b.Kind == Date && isDigit(rune(b.Text[0])) && !chars.IsCJK(chars.Last(b.Text)) {
+	if b.Kind == Date && chars.IsDigit(rune(b.Text[0])) && !chars.IsCJK(chars.Last(b.Text)) {
 		date, day = b, a
 	}
 	isDay := day.Bare() || day.Kind == Number && s.match(day.Offset+len(day.Text), "日") > 0

@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"batchwright/internal/text/chars"
 )
 
 // A source is a text from which figures are read. Its methods, and those of the readers that embed it, take the offset
@@ -75,10 +77,10 @@ func (s source) word(i int) (string, int) {
 func (s source) wordBefore(i int) (string, int) {
 	before := strings.TrimSuffix(s.text[:i], " ")
 	start := len(before)
-	for start > 0 && len(before)-start < 30 && (isLetter(rune(before[start-1])) || isDigit(rune(before[start-1]))) {
+	for start > 0 && len(before)-start < 30 && (isLetter(rune(before[start-1])) || chars.IsDigit(rune(before[start-1]))) {
 		start--
 	}
-	if start < len(before) && isDigit(rune(before[start])) {
+	if start < len(before) && chars.IsDigit(rune(before[start])) {
 		return "", i
 	}
 	return before[start:], start
@@ -88,12 +90,12 @@ func (s source) wordBefore(i int) (string, int) {
 func (s source) endOfName(i int) int {
 	for {
 		r, next := s.at(i)
-		if r == '.' && i > 0 && (isDigit(rune(s.text[i-1])) || s.text[i-1] <= 'Z') {
+		if r == '.' && i > 0 && (chars.IsDigit(rune(s.text[i-1])) || s.text[i-1] <= 'Z') {
 			r, next = s.at(next)
-			if !isDigit(r) {
+			if !chars.IsDigit(r) {
 				return i
 			}
-		} else if !isDigit(r) && !isLetter(r) && r != '_' {
+		} else if !chars.IsDigit(r) && !isLetter(r) && r != '_' {
 			return i
 		}
 		i = next
@@ -103,7 +105,7 @@ func (s source) endOfName(i int) int {
 // digits returns the run of digits at i, in narrow form.
 func (s source) digits(i int) (string, int) {
 	end := i
-	for r, next := s.at(end); isDigit(r); r, next = s.at(end) {
+	for r, next := s.at(end); chars.IsDigit(r); r, next = s.at(end) {
 		end = next
 	}
 	return strings.Map(func(r rune) rune {
@@ -131,7 +133,5 @@ func (s source) integer(i, least, most int) (value, end int) {
 	value, _ = strconv.Atoi(digits) // a few digits always parse
 	return value, end
 }
-
-func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
 func isLetter(r rune) bool { return 'a' <= r|0x20 && r|0x20 <= 'z' }

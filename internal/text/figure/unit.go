@@ -154,7 +154,7 @@ func UnitsIn(text string) []*Unit {
 	s := source{text}
 	for i := 0; i < len(text); {
 		r, next := s.at(i)
-		if isDigit(r) {
+		if chars.IsDigit(r) {
 			_, end := dateReader{s}.chineseDate(i)
 			if year, stop := s.integer(i, 4, 4); year > 1900 { // the 年 of a year is no unit
 				end = max(end, s.match(s.skipSpace(stop), "年"))

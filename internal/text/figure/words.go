@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"batchwright/internal/text/chars"
 )
 
 var (
@@ -193,7 +195,7 @@ func (s scanner) readChinese(i int) (string, int) {
 	if j := s.match(i, "百分之"); j > 0 {
 		start = j
 		suffix = "%"
-		if r, _ := s.at(j); isDigit(r) {
+		if r, _ := s.at(j); chars.IsDigit(r) {
 			key, end := s.number(j, false)
 			return strings.TrimSuffix(key, "%") + "%", end
 		}
