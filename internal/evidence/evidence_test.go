@@ -60,6 +60,7 @@ func TestCheck(t *testing.T) {
 		{"Team costs $40 a month.", `"evidence":[]`, "$40 a month?"},
 		{"Team costs $40 a month.", `"evidence":[{"s":1,"facts":[3]}]`, "$40 a month?"},
 		{"Team costs $45 a month.", `"evidence":[{"s":1,"facts":[1]}]`, "$45 a month"},
+		{"Team costs $0 a month, with no contract.", `"evidence":[{"s":1,"facts":[1]}]`, "$0 a month"},
 		{"Team costs €40 a month.", `"evidence":[{"s":1,"facts":[1]}]`, "€40 a month"},
 		{"Team costs $40 a year.", `"evidence":[{"s":1,"facts":[1]}]`, "$40 a year"},
 		{"Setting up costs $90 a month.", `"evidence":[{"s":1,"facts":[9]}]`, "$90 a month"},

@@ -139,7 +139,8 @@ func (mt *matcher) findFact(m *mention) {
 // whose year is in the heading.
 func (f *fact) implies(m *mention) bool {
 	if m.size == 0 {
-		return nothings.in(f.Text) || nothings.in(m.sentence.Text)
+		// A row may say why in another cell, as "Included" does. In prose, a "no" is as often about something else.
+		return nothings.in(f.Text) || m.sentence.header != nil && nothings.in(m.sentence.Text)
 	}
 	if m.Kind == figure.Date && len(m.Key) == len("2006-01-02") {
 		has := func(key string) bool {
